@@ -2,11 +2,12 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from .notebooks import lasting_outputs, tags, without_claims
+from .notebooks import OPTION, lasting_outputs, tags, without_claims
 
 # A block of Markdown: fenced code, a folded answer, a formula, a heading, or else a paragraph.
 BLOCK = re.compile(r"^```.*?^```|<details.*?</details>|^\$\$.*?\$\$|^#+ [^\n]*|\S.*?(?=\n\n|\n\$\$|\Z)", re.M | re.S)
@@ -14,6 +15,7 @@ HEADING = re.compile(r"(#+) (.*)")
 LIST = re.compile(r"([-*]|1\.) ")
 EXHIBIT = re.compile(r"\||\$\$")  # a table or a formula
 QUESTIONS = {"predict", "recall", "open-question"}
+RESULTS = ("code", "output", "figure")
 JOINS = {"slide-below", "slide-beside"}
 MOST_LINES = 15  # on one slide
 LINE_LENGTH = 80
@@ -26,6 +28,8 @@ class Slide:
     heading: str
     columns: list[list[NotebookNode]]
     notes: list[str] = field(default_factory=list)
+    section: str = ""
+    introduction: str = ""  # the paragraph that leads up to it, which is among the notes of the slide before
 
 
 class Talk:
@@ -50,6 +54,23 @@ class Talk:
                 self._markdown(cell)
             if "exercise" not in tags(cell):
                 self._remember(cell)
+        self._fill_empty_notes()
+
+    def _fill_empty_notes(self) -> None:
+        """Prose goes to the slide above it, so a slide with none below it borrows the nearest that is about it."""
+        for place, slide in enumerate(self.slides):
+            if slide.notes:
+                continue
+            reach = 2 if slide.kind == "predict" else 1  # an answer may take a slide of code, and then a figure
+            results = takewhile(lambda each: each.kind in RESULTS, self.slides[place + 1 :][:reach])
+            comment = next((each.notes[:1] for each in results if each.notes and each.section == slide.section), [])
+            if slide.kind == "recall":
+                options = OPTION.findall(slide.columns[0][0].source)
+                slide.notes = [f"{mark} <b>{option.strip()}</b><br>{reason}" for option, mark, reason in options]
+            elif slide.kind == "predict":
+                slide.notes = [f"*After the guesses:* {paragraph}" for paragraph in comment]
+            elif slide.kind in (*RESULTS, "text"):
+                slide.notes = [slide.introduction] if slide.introduction else comment
 
     def _remember(self, cell: NotebookNode) -> None:
         outputs = lasting_outputs(cell)[-1:] if cell.cell_type == "code" else []
@@ -81,7 +102,9 @@ class Talk:
         headless = kind in QUESTIONS or kind == "figure"  # a heading may give the answer away; a figure has a title
         if self._last_is("section") and not self.slides[-1].columns[0] and kind not in ("title", "section"):
             notes = [] if headless else self.slides.pop().notes
-        self.slides.append(Slide(kind, "" if headless else self.heading, [list(cells)], notes))
+        above = self.slides[-1].notes[-1:] if self.slides and self.slides[-1].section == self.section else []
+        heading = "" if headless else self.heading
+        self.slides.append(Slide(kind, heading, [list(cells)], notes, self.section, "".join(above)))
 
     def _last_is(self, *kinds: str) -> bool:
         return bool(self.slides) and self.slides[-1].kind in kinds

@@ -59,16 +59,30 @@ def test_tags_decide_in_any_language():
         text("La suite", "slide"),
     ) == [
         ("title", "Titre", [[]], ["Avant.", "Bonjour."]),
-        ("text", "Titre", [["Vous saurez :\n\n- un but"]], []),
+        ("text", "Titre", [["Vous saurez :\n\n- un but"]], ["Bonjour."]),
         ("text", "Idée", [["$$x$$"]], ["À dire."]),
         ("predict", "", [["0", "Combien ?"]], []),
         ("code", "Idée", [["answer|42"]], []),
         ("output", "Idée", [["1"]], []),
-        ("code", "Idée", [["plot()"]], []),
+        ("code", "Idée", [["plot()"]], ["> **Predict.** An English phrase alone does nothing."]),
         ("figure", "", [["figure"]], ["> **Predict.** An English phrase alone does nothing."]),
         ("exercise", "À vous", [["Écrivez f.", "def f(x):\n    return ..."]], []),
         ("text", "Idée", [["La suite"]], []),
     ]
+
+
+def test_a_slide_with_no_prose_below_it_borrows_from_its_own_section():
+    def notes(*cells):
+        return [slide[3] for slide in outline(*cells)]
+
+    table, plot = code("t", "slide", prints="1"), code("p", "slide", figure=True)
+    others = code("u", "slide"), text("## B"), code("v", "slide")
+    assert notes(table, text("Old.\n\nNext."), *others) == [["Old.", "Next."], ["Next."], []]
+    assert notes(text("Which?", "predict"), plot, text("A.")) == [["*After the guesses:* A."], ["A."], ["A."]]
+    assert notes(text("Which?", "predict"), text("## B"), table, text("Other.")) == [[], ["Other."]]
+    recall = text("Two?\n\n<details><summary>1</summary>✗ Less.</details><details><summary>2</summary>✓ Yes.</details>")
+    recall.metadata.tags = ["recall"]
+    assert notes(recall) == [["✗ <b>1</b><br>Less.", "✓ <b>2</b><br>Yes."]]
 
 
 def test_a_cell_can_join_the_slide_before_it():
@@ -142,7 +156,8 @@ def test_a_notebook_that_cannot_be_shown_is_named(tmp_path, content):
     assert not (tmp_path / "out").exists()
 
 
-def test_the_lecture_has_notes_on_every_slide_and_options_in_every_vote():
+def test_the_lecture_has_notes_of_its_own_on_every_slide_and_options_in_every_vote(monkeypatch):
+    monkeypatch.setattr(Talk, "_fill_empty_notes", lambda self: None)
     slides = Talk(read_lesson(LECTURE)).slides
     assert [slide.heading for slide in slides if not slide.notes] == []
     votes = [slide.columns[0][0].source for slide in slides if slide.kind == "predict"]
