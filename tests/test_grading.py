@@ -28,7 +28,7 @@ def cosine_that(*lines):
 
 # What stands in place of a right cosine, its mark, and what the feedback must say. Each also has right SCORES.
 STUDENTS = {
-    "right": ([COSINE], 1, "Right on 26 of 26"),
+    "right": ([COSINE], 1, "Right on 52 of 52"),
     "untouched": ([cosine_that("return ...")], 0, "Not attempted"),
     "jaccard": ([cosine_that("return x @ y / (x | y).sum()")], 0, "This is Jaccard"),
     "prints": ([cosine_that(f"print({FORMULA})")], 0, "prints its result"),

@@ -75,13 +75,15 @@ class Check:
         raise NotImplementedError
 
     def cases(self, seed: int = 0) -> list[Case]:
+        """Seed 0 gives those of cf.check. Another adds its own, so that no luck can pass what cf.check refuses."""
         if seed not in self._cases:
+            usual = self.cases() if seed else []
             with warnings.catch_warnings(action="ignore"):
-                self._cases[seed] = list(self.make_cases(np.random.default_rng(seed)))
+                self._cases[seed] = [*usual, *self.make_cases(np.random.default_rng(seed))]
         return self._cases[seed]
 
     def result(self, answer: Function, seed: int = 0) -> Result:
-        """Judge an answer. Another seed gives other inputs."""
+        """Judge an answer. Another seed adds other inputs."""
         return self.objection(answer) or self.mark(list(self.run(answer, seed)), is_unfinished(answer), seed)
 
     def accepts(self, answer: Function, seed: int = 0) -> bool:
