@@ -5,9 +5,11 @@ RIGHT and WRONG list functions or classes, and EQUIVALENT lists parts of the mut
 """
 
 import runpy
+from fractions import Fraction
 from functools import cache
 from pathlib import Path
 
+import numpy as np
 import pytest
 from mutants import mutants
 
@@ -90,6 +92,29 @@ def test_right_answers_pass(name, number, place):
     for answer, seed in [(worked, 0), (worked, FRESH_SEED), *((each, 0) for each in listed("RIGHT", name, number))]:
         result = find(name).result(answer, seed)
         assert result.status == "right", f"{answer.__name__}, seed {seed}: {result}"
+
+
+@pytest.mark.parametrize("name, seed", [("share_changed", 1019), ("two_stage_scores", 1013), ("MyFactorization", 2034)])
+def test_right_answers_pass_on_seeds_that_draw_an_awkward_sample(name, seed):
+    for answer in listed("RIGHT", name, LESSON_OF[name][-2:]):
+        assert find(name).accepts(answer, seed)
+
+
+@pytest.mark.parametrize("name, seed", [("cosine", 1000), ("pooled_recall", 1004)])
+def test_a_wrong_answer_gains_nothing_from_a_lucky_seed(name, seed):
+    assert not find(name).accepts(listed("WRONG", name, LESSON_OF[name][-2:])[0], seed)
+
+
+def test_no_discounted_scores_tie():
+    rng = np.random.default_rng(0)
+    for _ in range(100):
+        scores, _, discount, _ = find("varied_list").inputs(rng, 120)
+        assert discount == 1 or not np.isclose(scores.to_numpy()[:, None] * discount, scores, 0, 1e-9).any()
+
+
+def test_no_ratio_of_hits_can_land_on_the_share_of_boldest_lam():
+    shares = [case.arguments[-1] for case in find("boldest_lam").cases()]
+    assert {Fraction(str(share)).denominator for share in shares} == {1, 10_000}
 
 
 @each_exercise

@@ -40,8 +40,10 @@ def _is_a_loudest_voter(got: Any, wanted: int, history: list[int], candidate: in
 
 def _train_and_two_ks(rng: Generator, size: int) -> tuple[pd.DataFrame, int, int]:
     train = generate.real_ratings(rng, 3 * size, 4 * size, among=300)
-    while len({len(_favorites(train, k)) for k in (2, 4 * size)} | {train.user_id.nunique()}) > 1:
-        train = train[train.user_id.isin(_favorites(train, 2).index)]  # the prompt promises everyone a list
+    while len(listed := _favorites(train, 2)) < train.user_id.nunique():  # the prompt promises everyone a list
+        if listed.empty:
+            return _train_and_two_ks(rng, size)
+        train = train[train.user_id.isin(listed.index)]
     k1, k2 = generate.some(rng, [int(rng.integers(2, 5)), int(rng.integers(6, 4 * size))], 2)
     return train, k1, k2
 

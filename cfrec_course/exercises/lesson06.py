@@ -52,14 +52,14 @@ def _rank(scores: pd.Series, film: int, ties: Any = "average") -> float:
 
 
 def _split_lams_and_share(rng: Generator, size: int) -> tuple[pd.DataFrame, pd.DataFrame, list[float], float]:
-    """The share is set so that one of the smaller lams falls just short."""
+    """The share is set so that one of the smaller lams falls just short. No precision lands exactly on it."""
     train, validation = cf.split_random(generate.real_ratings(rng, size, 3 * size, among=1000), test_size=0.3)
     lams = generate.some(rng, [1.0, *generate.some(rng, np.arange(16) / 20, 6)], 7)
     precision = _precisions(train, validation, lams).sort_index()
     if size == _SIZE_FOR_THE_BEST:
         return train, validation, lams, 1.0
     just_misses = precision.iloc[rng.integers(4)] / precision.max()
-    return train, validation, lams, min(1.0, round(float(just_misses) + 0.005, 3))
+    return train, validation, lams, min(1.0, (10 * round(1000 * just_misses) + 51) / 10_000)
 
 
 def _precisions(train: pd.DataFrame, validation: pd.DataFrame, lams: list[float]) -> pd.Series:

@@ -76,9 +76,10 @@ def _ratings_and_settings(rng: Generator, size: int) -> tuple[pd.DataFrame, dict
     people, films = (np.sort(rng.choice(30, count, replace=False)) + 1 for count in stars.shape)
     table = pd.DataFrame(stars, pd.Index(people, name="user_id"), pd.Index(films, name="item_id"))
     train = table.stack().dropna().rename("rating").reset_index().sample(frac=1, random_state=rng)
+    # The steps suffice from a start of 0.001. With less penalty, a single factor can get stuck on the weaker taste.
     return train, {
-        1: {"factors": 1, "l2": 0.1, "rate": 0.01, "passes": 200},
-        2: {"factors": 5, "l2": 0.25, "rate": 0.01, "passes": 300},
+        1: {"factors": 1, "l2": 0.2, "rate": 0.04, "passes": 200},
+        2: {"factors": 5, "l2": 0.2, "rate": 0.04, "passes": 300},
         3: {"factors": 2, "l2": 2.0, "rate": 0.005, "passes": 100},
         4: {"factors": 1, "l2": 0.1, "rate": 0.0001, "passes": 9},
     }[size]

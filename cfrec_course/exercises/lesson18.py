@@ -38,7 +38,8 @@ def _scores_genres_and_discount(rng: Generator, size: int) -> tuple[pd.Series, p
     films = generate.ids(rng, size + 4)
     genre = pd.Series(rng.choice(["Drama", "Comedy", "Horror"], len(films)), films)
     shortlist = generate.some(rng, films, size + 2)
-    scores = pd.Series(rng.choice(np.arange(1, 1000), len(shortlist), replace=False) / 1000, shortlist)
+    thousandths = np.setdiff1d(range(1000), range(0, 1000, 100))  # once discounted, 0.1 could tie with 0.031
+    scores = pd.Series(rng.choice(thousandths, len(shortlist), replace=False) / 1000, shortlist)
     return scores, genre, float(rng.choice([0.31, 0.53, 0.79, 1])), int(rng.integers(2, size + 4))
 
 
@@ -94,7 +95,12 @@ def _rows_retrievers_and_ranker(rng: Generator, size: int) -> tuple[pd.DataFrame
     # No ties in time and no short history, so that "the last five rows" has one meaning.
     rows = rows.assign(timestamp=rows.timestamp.min() + rows.timestamp.rank(method="first").astype(int))
     rows = rows[rows.groupby("user_id").item_id.transform("size") > 5]
-    return rows, {"MostPopular": cf.MostPopular(), "ItemCF": cf.ItemCF(k=int(rng.integers(2, 5)))}, SmallRanker()
+    k = int(rng.integers(2, 5))
+    if rows.empty or any(
+        cf.ItemCF(k=k).fit(past).recommend().empty for past in (rows, cf.split_leave_last(rows, 5)[0])
+    ):
+        return _rows_retrievers_and_ranker(rng, size)  # a retriever with no lists might give no column of ranks
+    return rows, {"MostPopular": cf.MostPopular(), "ItemCF": cf.ItemCF(k=k)}, SmallRanker()
 
 
 def _ranks(rows: pd.DataFrame, retrievers: Retrievers) -> dict[tuple[Any, Any], list[float]]:

@@ -26,6 +26,7 @@ class InOneBatch(cf.Recommender):
     """A larger random start than the lesson's, no shuffling, no clipping, and a table for a result."""
 
     factors, l2, rate, passes = 2, 0.1, 0.01, 10
+    start = 0.1
 
     def rows(self, pairs):
         return self.users.get_indexer(pairs.user_id), self.items.get_indexer(pairs.item_id)
@@ -36,7 +37,7 @@ class InOneBatch(cf.Recommender):
 
     def learn(self):
         rng, (u, i) = np.random.default_rng(5), self.rows(self.train)
-        self.U, self.V = (rng.normal(0, 0.1, (len(ids), 1 + self.factors)) for ids in (self.users, self.items))
+        self.U, self.V = (rng.normal(0, self.start, (len(ids), 1 + self.factors)) for ids in (self.users, self.items))
         self.U[:, 0] = self.V[:, 0] = 0
         for _ in range(self.passes):
             errors = (self.guess(u, i) - self.train.rating.to_numpy())[:, None]
@@ -50,6 +51,10 @@ class InOneBatch(cf.Recommender):
 
     def predict(self, pairs):
         return pairs.assign(prediction=self.guess(*self.rows(pairs)))
+
+
+class FromATinyStart(InOneBatch):
+    start = 0.001
 
 
 class LosingRepeatedRows(InOneBatch):
@@ -75,7 +80,7 @@ RIGHT = {
     "stars_from_factors": [lambda u, V, mu: [mu + np.dot(u, v) for v in V], lambda u, V, mu: (u * V).sum(1) + mu],
     "descent_step": [step_in_place],
     "best_pass": [best_pass_by_counting],
-    "MyFactorization": [InOneBatch],
+    "MyFactorization": [InOneBatch, FromATinyStart],
 }
 WRONG = {
     "stars_from_factors": [lambda u, V, mu: mu + V[:, :2] @ u[:2], lambda u, V, mu: mu + (u * V).mean(axis=1)],
