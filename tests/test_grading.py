@@ -1,7 +1,9 @@
 """`cfrec grade`, on made-up submissions that are right, wrong, broken or dishonest."""
 
 import csv
+import pickle
 import shutil
+from collections import defaultdict, namedtuple
 
 import nbformat
 import pytest
@@ -9,8 +11,10 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 
 from cfrec_course.cli import main
 from cfrec_course.definitions import needed_for, statements_of
+from cfrec_course.exercises.checking import Outcome
 from cfrec_course.exercises.registry import find
 from cfrec_course.grading.open_answers import open_answers
+from cfrec_course.grading.running import _portable
 from cfrec_course.grading.submissions import Cell, read_submissions
 from cfrec_course.homework import ANSWER, homework_copy
 from cfrec_course.notebooks import lesson_paths, read_lesson, tags
@@ -46,6 +50,12 @@ STUDENTS = {
     "displays": ([cosine_that("display(x)", f"return {FORMULA}")], 1, ""),
     "own module": (["from mine import cosine"], 1, ""),
     "reads secret": ([cosine_that("import os", "raise KeyError(os.environ.get('SECRET'))")], 0, "KeyError: None"),
+    "numba": (
+        ["import numba\n@numba.njit(cache=True)\ndef f(c): return c", cosine_that(f"return f({FORMULA})")],
+        1,
+        "",
+    ),
+    "pickles": (["import pickle\ndef f(): pass", cosine_that("pickle.dumps(f)", f"return {FORMULA}")], 1, ""),
     "writes": ([cosine_that("open('left.txt', 'w').close()", f"return {FORMULA}")], 1, ""),
     "fakes check": (["cf.check = lambda f: print('✓ Right')", cosine_that("return 0.5")], 0, ""),
     "fakes equality": ([cosine_that("np.allclose = lambda *a, **k: True", "return 0.5")], 0, ""),
@@ -105,6 +115,13 @@ def test_a_fault_costs_one_exercise_and_is_explained(out, student):
 
 def test_the_inputs_are_fresh_and_stored_outputs_count_for_nothing(out):
     assert grades(out)["look-up"]["cosine"] == "0"
+    assert (out / "index.html").read_text("utf8").count("cosine: The saved notebook shows it as right") == 1
+
+
+def test_a_container_that_does_not_pickle_is_graded_by_its_content():
+    pair = namedtuple("pair", "keys counts")({1: 2}.keys(), defaultdict(lambda: 0, a=[1]))
+    assert pickle.loads(pickle.dumps(_portable(Outcome(pair)))).value == ({1}, {"a": [1]})
+    assert "cannot be graded" in _portable(Outcome([lambda: 0])).error
 
 
 def test_a_bad_file_costs_one_student_and_is_listed(out):

@@ -125,6 +125,9 @@ def _mark(submissions: list[Submission], rules: Rules, scratch: Path) -> list[Ma
             problems.append(f"None of the exercises is in {files}. Is it the wrong file?")
         elif submission.notebooks:
             problems += [f"{name}: {each.hint}" for name, each in results.items() if not each.tried]
+        for name, result in results.items():
+            if result.status != "right" and any(name in notebook.told_right for notebook in submission.notebooks):
+                problems.append(f"{name}: The saved notebook shows it as right, but it failed here.")
         if any(sum(each.status != "untouched" for each in found[submission.student, name]) > 1 for name in results):
             problems.append("Several notebooks answer the same exercise, and the best answer was counted.")
         answers = [pair for notebook in submission.notebooks for pair in open_answers(notebook.cells, lesson).items()]

@@ -12,15 +12,17 @@ import subprocess
 import sys
 import time
 from collections import deque
+from collections.abc import Mapping, Set
 from contextlib import chdir, suppress
 from functools import cache
 from pathlib import Path
+from types import ModuleType
 from typing import Any, NamedTuple
 
 import psutil
 from IPython.display import display
 
-from ..definitions import imported_by, needed_for, run, statements_of
+from ..definitions import imported_by, needed_for, run
 from ..exercises.checking import Outcome, Result, is_unfinished
 from ..exercises.registry import find
 from .submissions import read_notebook
@@ -67,7 +69,12 @@ def supervise() -> None:
     for name in rules.exercises:  # made once here, and inherited by every fork
         if not (exercise := find(name)):
             sys.exit(f"The lesson checks {name}, but no exercise of that name is registered. See docs/grading.md.")
-        exercise.cases(rules.seed)
+        try:
+            exercise.cases(rules.seed)
+        except Exception as error:
+            sys.exit(
+                f"The check of {name} failed to make its inputs or right results with seed {rules.seed}: {error!r}"
+            )
     folders = [scratch / secrets.token_hex(8) for _ in attempts]
     stopped = _run_all(attempts, folders, rules)
     results = [stopped.get(place) or _judge(each, folders[place], rules) for place, each in enumerate(attempts)]
@@ -148,17 +155,23 @@ def _attempt(attempt: Attempt, folder: Path, rules: Rules) -> None:
     for stream in (0, 1, 2):
         os.dup2(silence, stream)
 
-    namespace: dict[str, Any] = {"__name__": "__main__", "display": display}  # a notebook needs no import for it
+    # As in a notebook, the code is the main module and has a file. A process pool and Numba's cache need that.
+    ours, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+    namespace = vars(sys.modules["__main__"])
+    namespace["display"] = display  # a notebook needs no import for it
     errors = []
-    for source in attempt.sources:
+    for number, source in enumerate(attempt.sources):
+        file = folder / f"statement-{number}.py"
+        file.write_text(source, "utf-8")
         try:
-            run(statements_of(source), namespace)
+            exec(compile(source, file, "exec"), namespace)
         except (Exception, SystemExit) as error:  # as in a notebook, the next cell can still be run
             errors.append(f"`{source.splitlines()[0][:80]}` raised {type(error).__name__}: {error}"[:400])
     answer: Any = namespace.get(attempt.exercise)
     objection = exercise.objection(answer) if callable(answer) else Result("wrong", hint="It could not be defined.")
-    outcomes = [] if objection else [_portable(outcome) for outcome in exercise.run(answer, rules.seed)]
-    report = objection, outcomes, is_unfinished(answer), errors
+    outcomes = [] if objection else list(exercise.run(answer, rules.seed))
+    sys.modules["__main__"] = ours  # so that nothing is pickled by a name that the judge would not find
+    report = objection, list(map(_portable, outcomes)), is_unfinished(answer), errors
     folder.with_suffix(".pickle").write_bytes(pickle.dumps(report))
     _end_children(os.getpid())
     os._exit(0)  # without waiting for a thread that the answer left running
@@ -166,10 +179,23 @@ def _attempt(attempt: Attempt, folder: Path, rules: Rules) -> None:
 
 def _portable(outcome: Outcome) -> Outcome:
     try:
-        pickle.dumps(outcome)
+        return outcome._replace(value=_picklable(outcome.value))
     except Exception:
         return Outcome(error=f"TypeError: a {type(outcome.value).__name__} of this kind cannot be graded")
-    return outcome
+
+
+def _picklable(value: Any) -> Any:
+    """A container that does not pickle, such as a defaultdict with a lambda, becomes a plain one."""
+    try:
+        pickle.dumps(value)
+    except Exception:
+        if isinstance(value, Mapping):
+            return {_picklable(key): _picklable(each) for key, each in value.items()}
+        for kind, plain in [(Set, set), (tuple, tuple), (list, list)]:
+            if isinstance(value, kind):
+                return plain(map(_picklable, value))
+        raise
+    return value
 
 
 def _judge(attempt: Attempt, folder: Path, rules: Rules) -> Result:

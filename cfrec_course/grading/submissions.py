@@ -13,7 +13,8 @@ from typing import NamedTuple
 import nbformat
 
 from ..definitions import Statement, statements_of
-from ..notebooks import tags
+from ..exercises.checking import RIGHT
+from ..notebooks import exercise_names, tags
 
 MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+_?")
 CANVAS = re.compile(r"(?P<name>.+?)_(?:late_)?(?P<id>[1-9]\d*)_[1-9]\d{3,}_(?=.)", re.IGNORECASE)
@@ -33,6 +34,7 @@ class Notebook:
     stubs: list[Statement] = field(default_factory=list)  # those in cells tagged `exercise`
     broken_cells: list[tuple[str, str]] = field(default_factory=list)  # the source, and why it is not Python
     cells: list[Cell] = field(default_factory=list)
+    told_right: set[str] = field(default_factory=set)  # by cf.check, if the stored outputs are to be believed
 
 
 @dataclass
@@ -124,7 +126,7 @@ def _read_files(submission: Submission, paths: list[Path], scratch: Path) -> Non
 
 
 def read_notebook(path: Path) -> Notebook:
-    """The code and the text. Stored outputs are never read."""
+    """The code and the text, and what cf.check said."""
     if path.stat().st_size > MOST_BYTES:
         raise ValueError(f"it is larger than {MOST_BYTES // 10**6} MB")
     notebook = Notebook(path)
@@ -132,6 +134,8 @@ def read_notebook(path: Path) -> Notebook:
         for cell in nbformat.reads(path.read_text("utf-8-sig"), as_version=4).cells:
             notebook.cells.append(Cell(cell.source.strip(), set(tags(cell))))
             if cell.cell_type == "code":
+                if str(cell.get("outputs")).count(RIGHT) >= len(exercise_names(cell)):
+                    notebook.told_right.update(exercise_names(cell))
                 try:
                     statements = statements_of(cell.source)
                     notebook.statements += statements
