@@ -29,7 +29,8 @@ function fitColumn(column) {
     shrink(block, tooWide);
     if (typeSize(block) < WRAP_BELOW && !block.closest(".highlight")) { // better to wrap its long lines
       block.style.fontSize = `${WRAP_BELOW + 4}px`;
-      for (const part of [block, ...block.querySelectorAll("td, th")]) part.classList.toggle("long", part.textContent.length >= 20);
+      const shortest = block.closest(".prose") ? 0 : 20; // in a table of words, a cell that cannot wrap squeezes the others
+      for (const part of [block, ...block.querySelectorAll("td, th")]) part.classList.toggle("long", part.textContent.length >= shortest);
       shrink(block, tooWide);
     }
   }
