@@ -144,7 +144,7 @@ EXERCISES = {
             "Every score has the wrong sign. The weights are minus P, divided by its diagonal.": _slip("sign"),
             "This divides each row of P by its diagonal entry. Divide each column.": _slip("rows"),
             "Each column of P still has to be divided by its diagonal entry.": _slip("undivided"),
-            "A DataFrame times an array loses the films' names. Write seen.to_numpy() in place of seen.": _Unlabeled,
+            "Your table has lost the films' names. Return a plain array, as seen.to_numpy() @ W does.": _Unlabeled,
             "The inverse is missing.": _slip("no inverse"),
             "The penalty is always 300 here. Use self.l2.": _slip("fixed l2"),
             "The penalty is always 1 here. Multiply np.eye by self.l2.": _slip("no l2"),
