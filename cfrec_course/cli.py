@@ -70,7 +70,7 @@ def add_marking_options(grade: argparse.ArgumentParser, quiz: argparse.ArgumentP
     grade.add_argument("submissions", type=Path, metavar="SUBMISSIONS", help="a folder, or a zip of one")
     which = "a lesson's number or your own notebook; may be repeated; default: what most students handed in"
     grade.add_argument("--lesson", action="append", default=[], metavar="NN_OR_FILE", help=which)
-    grade.add_argument("--seconds", type=float, default=30, help="for each answer; default: %(default)s")
+    grade.add_argument("--seconds", type=float, default=60, help="for each answer; default: %(default)s")
     grade.add_argument("--megabytes", type=int, default=2000, help="for each answer; default: %(default)s")
     grade.add_argument("--seed", type=int, help="repeat the inputs of an earlier run; default: new ones")
 
