@@ -193,6 +193,12 @@ EXERCISES = {
         _precisions,
         {
             "This is the sum. Divide it by m.": lambda films, hidden, n: _precisions(_ranks(films, hidden)),
+            "This adds the precision at every place. Add it only at the hits.": (
+                lambda films, hidden, n: (
+                    sum(len(_ranks(films[:rank], hidden)) / rank for rank in range(1, len(films) + 1))
+                    / min(n, len(hidden))
+                )
+            ),
             "Each hit adds 1 / rank here. It should add the hits so far / rank.": (
                 lambda films, hidden, n: sum(1 / rank for rank in _ranks(films, hidden)) / min(n, len(hidden))
             ),

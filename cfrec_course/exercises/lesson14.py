@@ -65,6 +65,15 @@ def _step_with_push(push: float, u: ndarray, seen: ndarray, unseen: ndarray, rat
     return [x + rate * (push * way - l2 * x) for x, way in [(u, seen - unseen), (seen, u), (unseen, -u)]]
 
 
+def _step_with_new_person(u: ndarray, seen: ndarray, unseen: ndarray, rate: float, l2: float) -> list[ndarray]:
+    push, new_u = 1 / (1 + np.exp(u @ (seen - unseen))), _step(u, seen, unseen, rate, l2)[0]
+    return [new_u, *_step_with_push(push, new_u, seen, unseen, rate, l2)[1:]]
+
+
+def _step_with_growing_unseen(u: ndarray, seen: ndarray, unseen: ndarray, rate: float, l2: float) -> list[ndarray]:
+    return [*_step(u, seen, unseen, rate, l2)[:2], _step(u, seen, unseen, rate, -l2)[2]]
+
+
 def _small_tables(rng: Generator) -> list[pd.DataFrame]:
     return [cf.toy_ratings(), generate.ratings(rng, 7)]
 
@@ -97,6 +106,12 @@ EXERCISES = {
             ),
             "Every cell counts `confidence` times here. A blank counts once.": (
                 lambda A, U, V, confidence, l2: _loss(A, U, V, confidence, l2, blank=confidence)
+            ),
+            "The confidence is always 3 here. Use the argument `confidence`.": (
+                lambda A, U, V, confidence, l2: _loss(A, U, V, 3, l2)
+            ),
+            "l2 multiplies only the squares of U here. Put both sums in parentheses.": (
+                lambda A, U, V, confidence, l2: _loss(A, U, V, confidence, l2) + (1 - l2) * np.sum(V**2)
             ),
             "The penalty is missing.": lambda A, U, V, confidence, l2: _loss(A, U, V, confidence, 0),
             "The penalty has to be multiplied by l2.": lambda A, U, V, confidence, l2: _loss(A, U, V, confidence, 1),
@@ -131,6 +146,8 @@ EXERCISES = {
                     1 / (1 + np.exp(u @ (unseen - seen))), u, seen, unseen, *rest
                 )
             ),
+            "The films move by the new u here. Use u as it was before the step.": _step_with_new_person,
+            "The penalty makes the unseen film's vector grow here. Check its signs.": _step_with_growing_unseen,
             "The push is missing: every pair gets a full step.": lambda *given: _step_with_push(1, *given),
         },
     ),

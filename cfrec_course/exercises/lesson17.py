@@ -36,7 +36,10 @@ def _embeddings(rng: Generator, size: int) -> tuple[ndarray]:
 
 
 def _training(rng: Generator, size: int) -> tuple[Any, ...]:
-    rows = generate.real_ratings(rng, size, size + 1, among=size + 20)
+    while True:
+        rows = generate.real_ratings(rng, size, size + 1, among=size + 20)
+        if rows.item_id.nunique() > 1:  # with one film, every move is 0
+            break
     A = pd.crosstab(rows.user_id, rows.item_id).to_numpy()
     person, film = A.nonzero()
     batches = []
@@ -67,8 +70,9 @@ def _trained(
                 moves[nodes] += push * toward
             else:
                 np.add.at(moves, nodes, push * toward)
-        E = E * (1 if slip == "no penalty" else 1 - rate * l2) + rate * (moves if slip == "direct" else mixed(moves))
-    return E if slip == "starting" else mixed(E)
+        penalty = 0 if slip == "no penalty" else l2 * (final if slip == "final penalty" else E)
+        E = E + rate * ((moves if slip == "direct" else mixed(moves)) - penalty)
+    return {"starting": E, "stale": final}.get(slip, mixed(E))
 
 
 def _slip(name: str) -> Callable[..., ndarray]:
@@ -94,6 +98,11 @@ EXERCISES = {
                 _layer, sender=0, receiver=1
             ),
             "The square root is missing from the weight.": partial(_layer, sender=1, receiver=1),
+            "This uses the receiver's own value. A message carries the sender's value.": (
+                lambda values, links: {
+                    node: values[node] * got for node, got in _layer(dict.fromkeys(links, 1), links).items()
+                }
+            ),
             "Each node keeps its old value here. Its new value is only what it receives.": (
                 lambda values, links: {node: values[node] + got for node, got in _layer(values, links).items()}
             ),
@@ -121,6 +130,8 @@ EXERCISES = {
         without=["LightGCN"],
         mistakes={
             "These are the starting embeddings. Pass them through the layers once more.": _slip("starting"),
+            "These final embeddings are from before the last step. Compute them once more.": _slip("stale"),
+            "The penalty goes through the layers here. Subtract l2 times the starting E.": _slip("final penalty"),
             "The moves belong to the final embeddings. Send them through the layers too.": _slip("direct"),
             "This uses only the last layer. Take the mean of the start and every layer.": _slip("last layer"),
             "This adds up the layers. Divide by their number, counting the start.": _slip("sum"),

@@ -72,7 +72,10 @@ class WithoutConfidenceOnTheRight(FilmsFirst):
 
 RIGHT = {
     "click_loss": [loss_by_loops],
-    "auc_of": [lambda scores, a: roc_auc_score(a, scores)],
+    "auc_of": [
+        lambda scores, a: roc_auc_score(a, scores),
+        lambda scores, a: (np.sign(scores[a == 1][:, None] - scores[a == 0]).mean() + 1) / 2,
+    ],
     "bpr_step": [step_as_one_array],
     "MyALS": [FilmsFirst],
 }
