@@ -26,7 +26,7 @@ def test_an_interrupt_drops_the_blocks_not_yet_started(monkeypatch):
 def test_only_long_work_shows_a_progress_bar(pause, disable, is_shown, monkeypatch):
     monkeypatch.setenv("TQDM_DISABLE", disable)
     code = "import time; from cfrec_helpers.engine import threads; threads.PATIENCE = 0.1\n"
-    code += f"threads.map_blocks(lambda block: time.sleep({pause}), 4, 2, 'Working')"
+    code += f"threads.map_blocks(lambda block: time.sleep({pause}), 8, 2, 'Working')"
     assert (
         "Working" in subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
     ) == is_shown

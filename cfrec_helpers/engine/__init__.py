@@ -19,6 +19,7 @@ from .memory import require_memory
 from .products import (
     CELLS_PER_BLOCK,
     Divisor,
+    cancelling_sum,
     corated_similarities,
     cosine,
     dense_product,
@@ -32,4 +33,4 @@ from .products import (
     top,
     top_product,
 )
-from .threads import collect, map_blocks, thread_count
+from .threads import map_blocks, thread_count, with_progress

@@ -254,9 +254,10 @@ def _write_best(room: Shortlist, count: int, k: int, floor: float, out: Sparse, 
 
 
 @step
-def _add_at(row: ndarray, columns: ndarray, weight: float) -> None:
-    """row[columns] += weight. Most of all the time is spent here, and four at a time waits less for memory."""
-    for p in range(len(columns) // 4):
+def _add_at(row: ndarray, columns: ndarray, weight: float, soon: ndarray) -> None:
+    """row[columns] += weight, where most of all the time is spent. Meanwhile it fetches the columns needed `soon`."""
+    for p in range(len(columns) // 4):  # four at a time wait less for memory
+        prefetch(soon, 4 * p, 64)
         a, b, c, d = columns[4 * p], columns[4 * p + 1], columns[4 * p + 2], columns[4 * p + 3]
         row[a] += weight
         row[b] += weight
@@ -264,6 +265,8 @@ def _add_at(row: ndarray, columns: ndarray, weight: float) -> None:
         row[d] += weight
     for p in range(len(columns) // 4 * 4, len(columns)):
         row[columns[np.uint64(p)]] += weight
+    for p in range(len(columns) + 64, len(soon), 16):
+        prefetch(soon, p, 0)
 
 
 @step
@@ -287,9 +290,10 @@ def _add_product_row(left: Sparse, r: int, right: Sparse, row: ndarray) -> None:
     right_starts, right_columns, right_values = right
     last = np.int64(left_starts[r + 1]) - 1
     for p in range(left_starts[r], left_starts[r + 1]):
-        soon = right_starts[left_columns[np.uint64(min(np.int64(p) + 4, last))]]
-        for line in range(4):
-            prefetch(right_columns, soon, line * (64 // right_columns.itemsize))
+        ahead = left_columns[np.uint64(min(np.int64(p) + 4, last))]
+        soon = right_starts[ahead]
+        for offset in range(0, 64, 16):
+            prefetch(right_columns, soon, offset)
         if len(right_values):
             for offset in range(0, 3 * LANES, LANES):
                 prefetch(right_values, soon, offset)
@@ -298,7 +302,7 @@ def _add_product_row(left: Sparse, r: int, right: Sparse, row: ndarray) -> None:
         if len(right_values):
             _add_values_at(row, right_columns[start:stop], right_values[start:stop], weight)
         else:
-            _add_at(row, right_columns[start:stop], weight)
+            _add_at(row, right_columns[start:stop], weight, right_columns[soon : right_starts[ahead + 1]])
 
 
 @step
@@ -396,29 +400,33 @@ def order_rows(starts: ndarray, columns: ndarray, values: ndarray, order: ndarra
 
 
 @compiled
-def gather(amounts: ndarray, sources: Sparse, factors: ndarray, plus: ndarray, room: ndarray, out: ndarray) -> None:
-    """out[:, j] = plus[:, j] + factors[j] × the sum of the columns of `amounts` that sources[j] names.
+def gather(amounts: ndarray, sources: Sparse, before: ndarray, after: ndarray, room: ndarray, out: ndarray) -> None:
+    """out[:, j] = after[j] × the sum of those columns of amounts × before that sources[j] names.
 
-    LANES rows go at once, turned so that each column's values lie side by side. `plus` may be empty.
+    LANES rows go at once, turned so that each column's values lie side by side.
     """
     starts, columns, _ = sources
     panel, total = room[:-1], room[-1]
     for first in range(0, len(amounts), LANES):
         rows, lanes = amounts[first : first + LANES], min(LANES, len(amounts) - first)
         for i in range(len(panel)):
+            factor = before[i]
             for lane in range(LANES):
-                panel[i, lane] = rows[lane, i] if lane < lanes else 0.0
+                panel[i, lane] = factor * rows[np.uint64(min(lane, lanes - 1)), i]
         for j in range(len(starts) - 1):
             start, stop = np.int64(starts[j]), np.int64(starts[j + 1])
             ahead = np.minimum(48, len(columns) - stop)
             sum_rows(panel, columns[start:stop], total, columns[start + ahead : stop + ahead])
+            factor = after[j]
             for lane in range(lanes):
-                out[np.uint64(first + lane), j] = total[lane]
-        for r in range(first, first + lanes):
-            for j in range(len(factors)):
-                base = plus[np.uint64(r), j] if len(plus) else 0.0
-                value = base + factors[j] * out[np.uint64(r), j]
-                out[np.uint64(r), j] = value if abs(value) > DUST * base else 0.0
+                out[np.uint64(first + lane), j] = factor * total[lane]
+
+
+@compiled
+def cancelling_sum(first: ndarray, second: ndarray, weight: float, out: ndarray) -> None:
+    for p in range(len(out)):
+        total = first[p] + weight * second[p]
+        out[p] = total if abs(total) > DUST * first[p] else 0.0
 
 
 @compiled

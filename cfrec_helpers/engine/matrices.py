@@ -35,10 +35,8 @@ def pattern(matrix: csr_array) -> csr_array:
     return with_values(matrix, ones(matrix.nnz))
 
 
-def scaled(matrix: Matrix, factors: ndarray) -> Matrix:
+def scaled(matrix: csr_array, factors: ndarray) -> csr_array:
     """Each column times its factor."""
-    if isinstance(matrix, ndarray):
-        return matrix * factors
     return with_values(matrix, matrix.data * factors.take(matrix.indices))
 
 

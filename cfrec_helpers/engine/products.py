@@ -79,7 +79,7 @@ def top(scores: Matrix, k: int | None, drop: csr_array | None = None, floor: flo
     if floor == 0 and not isinstance(scores, ndarray):
         return top_product(identity(height), scores, k, drop)
     k = width if k is None else min(int(k), width)
-    scores, out = np.asarray(dense(scores), float), _room_for(height, k)
+    scores, out = np.ascontiguousarray(dense(scores), float), _room_for(height, k)
     kernels.top_of_rows(scores, _dropped(drop, height, width), k, floor, np.empty(width), _shortlist(width), out)
     return _joined([out], width)
 
@@ -99,7 +99,7 @@ def times_symmetric(rows: csr_array, symmetric: ndarray) -> ndarray:
     """rows @ symmetric, several times faster than scipy where there are many rows of 0s and 1s."""
     if rows.nnz < 8 * len(symmetric) or len(_arrays(rows)[2]):
         return rows @ symmetric
-    return np.ascontiguousarray(_gather(symmetric, rows, np.ones(rows.shape[0]), None).T)
+    return np.ascontiguousarray(_gather(symmetric, rows, np.ones(len(symmetric)), np.ones(rows.shape[0])).T)
 
 
 def dense_product(left: csr_array, right: csr_array) -> ndarray:
@@ -109,22 +109,29 @@ def dense_product(left: csr_array, right: csr_array) -> ndarray:
     return out
 
 
-def follow_edges(
-    amounts: Matrix, edges: csr_array, reverse: csr_array, factors: ndarray, plus: Matrix | None = None
-) -> Matrix:
-    """plus + (amounts @ edges) × factors, for 0/1 `edges` whose transpose is `reverse`, and amounts from 0 up.
+def follow_edges(amounts: Matrix, edges: csr_array, reverse: csr_array, leaving: ndarray, arriving: ndarray) -> Matrix:
+    """((amounts × leaving) @ edges) × arriving, for 0/1 `edges` whose transpose is `reverse`, and amounts from 0 up.
 
-    The result stays sparse while that pays. Where `plus` cancels the rest, it is exactly 0.
+    The result stays sparse while that pays.
     """
     height, width = amounts.shape[0], edges.shape[1]
     if not isinstance(amounts, ndarray):
         additions = np.diff(edges.indptr).take(amounts.indices).sum(dtype=int)
         if kernels.SPARSE_ROW * additions < height * width:
-            return _cancelling_sum(scaled(top_product(amounts, edges, None), factors), plus)
+            return scaled(top_product(scaled(amounts, leaving), edges, None), arriving)
         if 6 * additions < max(height, 16) * edges.nnz:
-            out = dense_product(amounts, edges)
-            return _cancelling_sum(np.multiply(out, factors, out=out), plus)
-    return _gather(dense(amounts), reverse, factors, None if plus is None else dense(plus))
+            out = dense_product(scaled(amounts, leaving), edges)
+            return out if (arriving == 1).all() else np.multiply(out, arriving, out=out)
+    return _gather(dense(amounts), reverse, leaving, arriving)
+
+
+def cancelling_sum(first: Matrix, second: Matrix, weight: float) -> Matrix:
+    """first + weight × second. Where they cancel it is exactly 0, as rounding error must not pass for a score."""
+    if not isinstance(second, ndarray):
+        total = first + weight * second
+        return total * (abs(total) > kernels.DUST * first)
+    kernels.cancelling_sum(dense(first).ravel(), second.ravel(), float(weight), out := np.empty(second.size))
+    return out.reshape(second.shape)
 
 
 def corated_similarities(
@@ -177,10 +184,9 @@ def refine_factors(rated: csr_array, others: ndarray, confidence: float, start: 
     return out
 
 
-def _gather(amounts: ndarray, sources: csr_array, factors: ndarray, plus: ndarray | None) -> ndarray:
+def _gather(amounts: ndarray, sources: csr_array, before: ndarray, after: ndarray) -> ndarray:
     out, room = np.empty(_shape_of_product(amounts, sources.T)), _cache_lines(amounts.shape[1] + 1)
-    plus = np.empty((0, 0)) if plus is None else plus
-    kernels.gather(np.ascontiguousarray(amounts, float), _arrays(sources), factors, plus, room, out)
+    kernels.gather(np.ascontiguousarray(amounts, float), _arrays(sources), before, after, room, out)
     return out
 
 
@@ -188,13 +194,6 @@ def _cache_lines(count: int) -> ndarray:
     """Rows of zeros, each of which fills exactly one line of the processor's cache."""
     room = np.zeros((count + 1) * kernels.LANES)
     return room[-room.ctypes.data // 8 % kernels.LANES :][: count * kernels.LANES].reshape(count, -1)
-
-
-def _cancelling_sum(matrix: Matrix, plus: Matrix | None) -> Matrix:
-    if plus is None:
-        return matrix
-    total = matrix + plus
-    return total * (abs(total) > kernels.DUST * plus)
 
 
 def _shape_of_product(left: Matrix, right: Matrix) -> tuple[int, int]:

@@ -2,16 +2,19 @@
 
 import os
 import sys
-import threading
-from collections.abc import Callable, Iterable
-from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+import time
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import ContextVar
 from functools import cache
-from typing import TypeVar
+from typing import Any, TypeVar
+
+import numpy as np
 
 T = TypeVar("T")
 
 PATIENCE = 1.0  # seconds before a progress bar appears
-WORKER = "cfrec-worker"
+_threads_are_busy = ContextVar("threads_are_busy", default=False)
 
 
 @cache
@@ -24,7 +27,8 @@ def _cores() -> int:
 @cache
 def _pool(threads: int, process: int) -> ThreadPoolExecutor:
     """A forked process needs its own."""
-    return ThreadPoolExecutor(threads, WORKER)
+    np.empty(2**25 - 2**17, np.uint8)  # once this is freed, glibc reuses a block's arrays instead of paging in new ones
+    return ThreadPoolExecutor(threads, "cfrec")
 
 
 def thread_count() -> int:
@@ -35,27 +39,41 @@ def thread_count() -> int:
     return int(setting)
 
 
-def collect(results: Iterable[T], total: int, label: str) -> list[T]:
-    """list(results), with a progress bar if it takes a while. The bar is text, as a saved widget shows an error."""
-    from tqdm import tqdm
+def with_progress(steps: Iterable[T], total: int, label: str) -> Iterator[T]:
+    """The steps, with a progress bar once they take a while. The bar is text, as a saved widget shows an error."""
+    steps, deadline = iter(steps), time.monotonic() + PATIENCE
+    for done, step in enumerate(steps, 1):
+        yield step
+        if time.monotonic() > deadline and done < total:  # even a hidden bar takes time to make
+            from tqdm import tqdm
 
-    stream = sys.stdout if "ipykernel" in sys.modules else sys.stderr  # Jupyter paints stderr red
-    return list(tqdm(results, label, total, leave=False, file=stream, delay=PATIENCE))
+            stream = sys.stdout if "ipykernel" in sys.modules else sys.stderr  # Jupyter paints stderr red
+            yield from tqdm(steps, label, total, leave=False, file=stream, initial=done)
 
 
 def map_blocks(work: Callable[[slice], T], rows: int, size: int, label: str, threads: bool = True) -> list[T]:
     """Call `work` on each block of `size` rows, and return the results in order."""
-    blocks = [slice(start, min(start + size, rows)) for start in range(0, max(rows, 1), size)]
-    if len(blocks) == 1 or threading.current_thread().name.startswith(WORKER):
-        return list(map(work, blocks))
-    if not threads:
-        return collect(map(work, blocks), len(blocks), label)
+    starts = range(0, max(rows, 1), size)
+    waiting = {start: slice(start, min(start + size, rows)) for start in starts}
+    if len(starts) == 1 or _threads_are_busy.get():
+        return list(map(work, waiting.values()))
+    results: dict[int, Any] = {}
+
+    def take_blocks(starts: Iterable[int]) -> None:
+        before = _threads_are_busy.set(threads)
+        try:
+            for start in starts:
+                if block := waiting.pop(start, None):
+                    results[start] = work(block)
+        finally:
+            waiting.clear()  # an error or an interrupt stops the other threads too
+            _threads_are_busy.reset(before)
+
+    count = min(thread_count(), len(starts)) if threads else 1
     pool = _pool(thread_count(), os.getpid())
-    futures = [pool.submit(work, block) for block in blocks]
-    try:
-        results = (future.result() for future in futures)
-        is_quick = not wait(futures, PATIENCE / 10, FIRST_EXCEPTION).not_done  # even a hidden bar takes time to make
-        return list(results) if is_quick else collect(results, len(blocks), label)
-    finally:
-        for future in futures:
-            future.cancel()
+    others = [pool.submit(take_blocks, starts) for _ in range(count - 1)]
+    take_blocks(with_progress(starts, len(starts), label))
+    for other in others:
+        if not other.cancel():
+            other.result()
+    return [results[start] for start in starts]

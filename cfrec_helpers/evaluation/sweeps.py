@@ -9,7 +9,7 @@ from typing import Any
 
 import pandas as pd
 
-from ..engine import collect
+from ..engine import with_progress
 from ..models.base import Model
 from ..models.ids import as_list
 from ..models.interactions import Interactions
@@ -67,7 +67,7 @@ def sweep(
 
     def jobs() -> Iterator[Any]:
         for fold, (fold_train, fold_test) in enumerate(splits):
-            holdout = Holdout(Interactions(fold_train, remembers=True), fold_test)
+            holdout = Holdout(Interactions(fold_train, shares=True), fold_test)
             labels = {} if folds is None else {"fold": fold}
             for family in families:
                 yield delayed(_measure_family)(
@@ -75,7 +75,7 @@ def sweep(
                 )
 
     splits = [(train, test)] if folds is None else list(folds)
-    results = collect(Parallel(return_as="generator")(jobs()), len(splits) * len(families), "Sweeping")
+    results = with_progress(Parallel(return_as="generator")(jobs()), len(splits) * len(families), "Sweeping")
     return _as_table([row for rows in results for row in rows], ["model", *grid])
 
 

@@ -126,7 +126,7 @@ class Model(Configurable):
     def block_size(self) -> int:
         """How many people are scored at once."""
         most = max(engine.CELLS_PER_BLOCK // len(self.data.items), 1)
-        return min(most, 128) if self.threaded else most
+        return min(most // 8 * 8 or most, 128) if self.threaded else most  # the kernels take 8 at a time
 
     def keeping_what_it_learned(self, **settings: Any) -> Self:
         """A copy with other settings and the same learned attributes, for `pruned` to start from."""

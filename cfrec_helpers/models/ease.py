@@ -57,13 +57,20 @@ class EASE(ItemToItem):
         self.penalty = self.l2 + self.popularity_l2 * (A_T @ counts)
 
         if 2 * users >= items:
-            overlaps = self.data.remember(("AᵀA", self.user_discount), lambda: dense_product(scaled(A_T, counts), A))
-            self.P = inverse(overlaps, self.penalty)
+            self.P = inverse(self.overlaps(counts), self.penalty)
             self.P_diagonal = self.P.diagonal().copy()
         else:  # invert a users × users matrix instead (Woodbury): P = D⁻¹ - D⁻¹ Aᵀ M, for D = diag(penalty)
             A_over_D = scaled(A, 1 / self.penalty)
             self.M = np.ascontiguousarray((A_over_D.T @ inverse(dense_product(A_over_D, A_T), 1 / counts)).T)
             self.P_diagonal = (1 - A.multiply(self.M).sum(axis=0)) / self.penalty
+
+    def overlaps(self, counts: ndarray) -> ndarray:
+        """AᵀA, in which user u counts counts[u]. A sweep of penalties multiplies once."""
+        if (shared := self.data.shared(("overlaps", self.user_discount))) is None:
+            return dense_product(scaled(self.A_T, counts), self.A)
+        if not shared:
+            shared["AᵀA"] = dense_product(scaled(self.A_T, counts), self.A)
+        return shared["AᵀA"].copy()
 
     def scores(self, histories: Histories) -> ndarray:
         return self.times_W(histories.items)
@@ -90,11 +97,10 @@ class EASE(ItemToItem):
         return np.where(abs(column) < ROUNDING_ERROR, 0, column)
 
 
-def inverse(symmetric: ndarray, penalty: ndarray) -> ndarray:
-    """(symmetric + diag(penalty))⁻¹, in the matrix's own memory unless a sweep has to keep it."""
+def inverse(matrix: ndarray, penalty: ndarray) -> ndarray:
+    """(matrix + diag(penalty))⁻¹, in the symmetric matrix's own memory."""
     from scipy.linalg import lapack  # linalg.inv(assume_a="pos") needs a newer scipy than Colab's
 
-    matrix = np.require(symmetric, requirements="W")
     matrix[np.diag_indices_from(matrix)] += penalty
     factor, failed = lapack.dpotrf(matrix.T, lower=True, overwrite_a=True, clean=False)
     if failed:

@@ -1,6 +1,6 @@
 """A ratings table as sparse matrices, and the histories of the people whom a model is asked about."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Hashable, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -19,11 +19,11 @@ COPIES_ON_WRITE = int(pd.__version__.split(".")[0]) >= 3
 class Interactions:
     """Rows and columns follow the sorted ids, so that ties go to the smaller id."""
 
-    def __init__(self, ratings: pd.DataFrame, remembers: bool = False) -> None:
+    def __init__(self, ratings: pd.DataFrame, shares: bool = False) -> None:
         check_table(ratings, "training ratings")
         if not self._build(ratings):
             self._build(drop_repeats(ratings))
-        self._remembered: dict[Hashable, Any] | None = {} if remembers else None
+        self._shared: dict[Hashable, Any] | None = {} if shares else None
 
     def _build(self, ratings: pd.DataFrame) -> bool:
         """Make A and its transpose, and tell whether every pair came once."""
@@ -69,15 +69,12 @@ class Interactions:
         age[order] = self.A.indptr[self._rows[order] + 1] - 1 - np.arange(len(order))
         return self._both_ways(age)[0]
 
-    def remember(self, key: Hashable, make: Callable[[], ndarray]) -> ndarray:
-        """make(). In a sweep the result is read-only, and the next fit gets it again under the same key."""
-        if self._remembered is None:
-            return make()
-        if (found := self._remembered.get(key)) is None:
-            self._remembered.clear()
-            found = self._remembered[key] = make()
-            found.flags.writeable = False
-        return found
+    def shared(self, key: Hashable) -> dict[Any, Any] | None:
+        """In a sweep, a place to leave work for the next fit, if that has the same key. Otherwise None."""
+        if self._shared is None:
+            return None
+        self._shared = {key: (place := self._shared.get(key, {}))}
+        return place
 
     def user_rows(self, ids: Any) -> ndarray:
         return known_positions(self.users, ids, "user", "For someone new, use recommend_for(their items).")

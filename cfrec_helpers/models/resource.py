@@ -4,22 +4,13 @@ import numpy as np
 from numpy import ndarray
 from scipy.sparse import csr_array
 
-from ..engine import (
-    CELLS_PER_BLOCK,
-    Matrix,
-    cosine,
-    dense,
-    follow_edges,
-    identity,
-    map_blocks,
-    one_per_row,
-    scaled,
-    stack,
-    top_product,
-)  # fmt: skip
+from .. import engine
+from ..engine import Matrix, cosine, dense, follow_edges, scaled, top_product
 from .interactions import Histories
 from .item_to_item import ItemToItem
 from .rules import Number
+
+MOST_SHARED = 400e6  # bytes of scores that a sweep keeps from one value of `redundancy` to the next
 
 
 class ResourceAllocation(ItemToItem):
@@ -43,31 +34,40 @@ class ResourceAllocation(ItemToItem):
     threaded = True
 
     def learn(self) -> None:
-        d = self.item_degrees
+        d, (users, items) = self.item_degrees, self.A.shape
         self.leaving, self.arriving = d**-self.lam, d ** (self.lam - 1)
-        self.is_sparse = d @ d < len(self.users) ** 2 or d.mean() < 8  # most pairs of users share no item
-        has_few_items = len(d) ** 2 <= CELLS_PER_BLOCK and 10 * len(d) < len(self.users)
-        self.W = dense(self.flow(identity(len(d)), self.leaving, self.arriving)) if has_few_items else None
+        self.is_sparse = d @ d < users**2 or d.mean() < 8  # most pairs of users share no item
+        can_share = type(self) is ResourceAllocation and self.redundancy and 16 * users * items < MOST_SHARED
+        self.rounds = self.data.shared(("rounds", self.lam, self.beta)) if can_share else None
+        self.W = None
+        if items**2 <= engine.CELLS_PER_BLOCK and 10 * items < users:
+            self.W = dense(self.times_W(engine.identity(items)))
 
     def votes(self, histories: Histories) -> csr_array:
         return scaled(histories.items, self.item_degrees**self.beta)
 
-    def flow(self, resource: csr_array, leaving: ndarray, arriving: ndarray) -> Matrix:
-        """Items → users → items for each row of resource, and with `redundancy` once more."""
-        A, A_T, shares = self.A, self.A_T, 1 / self.user_degrees
-        at_users = follow_edges(scaled(resource, leaving), A_T, A, shares)
-        once = follow_edges(at_users, A, A_T, arriving)
-        if self.redundancy == 0:
-            return once
-        at_users = follow_edges(scaled(once, leaving), A_T, A, shares)
-        return follow_edges(at_users, A, A_T, self.redundancy * arriving, plus=once)
+    def flow(self, resource: Matrix, leaving: ndarray, arriving: ndarray) -> Matrix:
+        """One round, for each row of resource: items → users → items."""
+        A, A_T, d = self.A, self.A_T, self.user_degrees
+        at_users = follow_edges(resource, A_T, A, leaving, np.ones(len(d)))
+        return follow_edges(at_users, A, A_T, 1 / d, arriving)
+
+    def spread(self, resource: csr_array, leaving: ndarray, arriving: ndarray) -> list[Matrix]:
+        once = self.flow(resource, leaving, arriving)
+        return [once, self.flow(once, leaving, arriving)] if self.redundancy else [once]
+
+    def total(self, once: Matrix, twice: Matrix | None = None) -> Matrix:
+        return once if twice is None else engine.cancelling_sum(once, twice, self.redundancy)
 
     def scores(self, histories: Histories) -> Matrix:
-        return self.times_W(self.votes(histories))
+        if self.rounds is None or self.W is not None or histories.is_newcomer:
+            return self.times_W(self.votes(histories))
+        if (people := histories.rows.tobytes()) not in self.rounds:
+            self.rounds[people] = self.spread(self.votes(histories), self.leaving, self.arriving)
+        return self.total(*self.rounds[people])
 
     def top(self, histories: Histories, n: int) -> csr_array | None:
         """On a sparse graph, the last step can keep each person's n best as it goes."""
-        A, A_T = self.A, self.A_T
         if self.redundancy or self.W is not None or not self.is_sparse:
             return None
         shares = cosine(np.ones(len(histories)), self.user_degrees)
@@ -75,17 +75,14 @@ class ResourceAllocation(ItemToItem):
 
         def best(block: slice) -> csr_array:
             people = histories[block]
-            at_users = top_product(scaled(self.votes(people), self.leaving), A_T, None, divisor=shares)
-            return top_product(at_users, A, n, drop=people.items, divisor=divisor)
+            at_users = top_product(scaled(self.votes(people), self.leaving), self.A_T, None, divisor=shares)
+            return top_product(at_users, self.A, n, drop=people.items, divisor=divisor)
 
-        return stack(map_blocks(best, len(histories), 256, "Scoring"))
+        return engine.stack(engine.map_blocks(best, len(histories), 256, "Scoring"))
 
     def times_W(self, rows: csr_array) -> Matrix:
-        return self.flow(rows, self.leaving, self.arriving) if self.W is None else rows @ self.W
+        return self.total(*self.spread(rows, self.leaving, self.arriving)) if self.W is None else rows @ self.W
 
     def column_of_W(self, j: int) -> ndarray:
-        unit = one_per_row(np.array([j]), len(self.items))
-        return dense(self.flow(unit, self.arriving, self.leaving))[0]  # the same flow, run backward
-
-    def block_size(self) -> int:
-        return 8 * int(np.clip(60_000 // len(self.items), 2, 16))  # small enough for the processor's cache
+        unit = engine.one_per_row(np.array([j]), len(self.items))
+        return dense(self.total(*self.spread(unit, self.arriving, self.leaving)))[0]  # the same flow, run backward
