@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import lzma
+import random
 import re
 import zipfile
 from pathlib import Path
@@ -64,7 +65,11 @@ def test_the_same_ratings_in_many_forms(name):
         ("shop-with-guests.csv", {}, "(?s)Left out 1 row with no user, from line 4.*'Quantity' as the rating"),
         ("reviews.jsonl", {}, "'parent_asin' as the item"),
         ("russian.csv", {}, "1251.*Иван"),
-        ("form-id-and-age.csv", {"wide": True}, r"'Name' as the user.*not \['ID', 'Age'\]: 15 rows, 5 users, 6 items"),
+        (
+            "form-id-and-age.csv",
+            {"wide": True},
+            r"'Name' as the user.*'Dumbo'.*not \['ID', 'Age'\]: 15 rows, 5 users, 6 items",
+        ),
     ],
 )
 def test_what_was_assumed_or_left_out_is_said(name, options, said, capsys):
@@ -186,7 +191,7 @@ def test_one_clear_date_settles_the_others(read):
         ("cp1252", "Niccolò", "La vita è bella"),
         ("cp932", "田中", "となりのトトロ"),
         ("cp949", "김민수", "기생충"),
-        ("big5", "陳偉", "臥虎藏龍"),
+        ("big5", "林志明", "悲情城市的故事"),
         ("cp1253", "Μαρία", "Κυνόδοντας"),
     ],
 )
@@ -196,13 +201,39 @@ def test_encodings(read, encoding, user, item):
 
 @pytest.mark.parametrize(
     ("encoding", "user", "item"),
-    [("cp1250", "Małgorzata", "Miś"), ("cp1250", "Věra", "Kolja"), ("cp1254", "Ayşe", "Yol"), ("cp1252", "Þór", "Up")],
+    [
+        *[("cp1250", "Małgorzata", "Miś"), ("cp1250", "Věra", "Kolja"), ("cp1250", "Čedomir", "Up")],
+        *[("cp1254", "Ayşe", "Yol"), ("cp1252", "Þór", "Up"), ("cp932", "山田", "Up"), ("big5", "陳偉", "臥虎藏龍")],
+    ],
 )
-def test_between_latin_alphabets_it_shows_each_spelling_and_asks(read, encoding, user, item):
+def test_with_little_to_go_by_it_shows_each_spelling_and_asks(read, encoding, user, item):
     content = f"user;item\n{user};{item}\n".encode(encoding)
-    with pytest.raises(ValueError, match=rf"encoding='{encoding}' for \['{user}'"):
+    with pytest.raises(ValueError, match=rf"encoding='{encoding}\w*' for .*'{user}'"):
         read(content)
     assert rows(read(content, encoding=encoding)) == [(user, item)]
+
+
+NAMES = {
+    "cp1252": "José Muñoz|François|Zoë|Søren|Niccolò|Inês|Jürgen|Le Mépris|La vita è bella|Guðrún|8½",
+    "cp1250": "Łukasz|Jiří|Tomáš|Wałęsa|Győző|Đorđe|Zdeněk|Kraków|Ivančić",
+    "cp1254": "Çağla|Gökhan|İbrahim|Kış Uykusu|Yağmur",
+    "cp1251": "Мария|Пётр|Сталкер|Ирония судьбы",
+    "gb18030": "李四|王五|霸王别姬|活着|陈静",
+    "cp932": "田中|鈴木|七人の侍|東京物語|さくら",
+    "cp949": "이영희|올드보이|박지성|괴물",
+}
+
+
+@pytest.mark.parametrize("encoding", NAMES)
+def test_no_name_is_garbled(read, encoding):
+    rng = random.Random(0)
+    for _ in range(12):
+        names = rng.sample(NAMES[encoding].split("|"), rng.randint(1, 4))
+        pairs = [(name, f"f{at}") for at, name in enumerate(rng.choices(names, k=rng.choice([3, 30])))]
+        try:
+            assert rows(read("\n".join(map(",".join, [("user", "item"), *pairs])).encode(encoding))) == pairs
+        except ValueError as error:
+            assert f"encoding='{encoding}'" in str(error)
 
 
 def test_an_accent_far_down_and_the_guess_is_reported(read, capsys):

@@ -153,3 +153,9 @@ def test_an_imdb_export(movies, tmp_path):
     mine = cf.read_history(tmp_path / "my.csv", movies)
     assert mine[["item_id", "rating"]].fillna(0).to_numpy().tolist() == [[5618, 1.5], [1196, 2], [912, 0]]
     assert mine.attrs["not_found"] == ["Fargo (1996)"]
+
+
+def test_a_long_title_keeps_its_subtitle_only_in_a_series(movies):
+    short = dict(zip(movies.title, movies.item_id.map(cf.short_titles(movies))))
+    assert short["Lagaan: Once Upon a Time in India (2001)"].startswith("Lagaan")
+    assert short["Star Wars: Episode V - The Empire Strikes Back (1980)"] == "The Empire Strikes Back"

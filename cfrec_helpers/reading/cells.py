@@ -50,16 +50,18 @@ def list_cells(text: str, separator: str | None) -> pd.DataFrame:
 
 def json_cells(text: str) -> pd.DataFrame:
     """The cells of a text with one JSON object on each line, under their keys."""
-    if text.lstrip().startswith("["):  # one list of objects
-        text = "\n".join(map(json.dumps, json.loads(text)))
-    records, decoder = {}, json.JSONDecoder(parse_int=str, parse_float=str)
-    for at, line in enumerate(text.split("\n"), 1):
-        try:
-            if line.strip():
-                records[at] = {key: "" if cell is None else str(cell) for key, cell in decoder.decode(line).items()}
-        except (ValueError, AttributeError):
-            raise ValueError(f"line {at} is not one JSON object. Correct or delete it.") from None
-    return pd.DataFrame(list(records.values()), pd.Index(records, name="line"), dtype=object).fillna("")
+    lines = {at: line for at, line in enumerate(text.split("\n"), 1) if line.strip()}
+    is_one_list = text.lstrip().startswith("[")
+    try:
+        text = text if is_one_list else "[" + ",\n".join(lines.values()) + "]"
+        records = json.loads(text, parse_int=str, parse_float=str)
+    except json.JSONDecodeError as error:
+        line = error.lineno if is_one_list else list(lines)[error.lineno - 1]
+        raise ValueError(f"line {line} is not one JSON object. Correct or delete it.") from None
+    if not all(isinstance(record, dict) for record in records):
+        raise ValueError("it holds JSON values other than objects. Correct or delete them.")
+    numbers = list(lines) if len(lines) == len(records) else range(1, len(records) + 1)
+    return pd.DataFrame(records, pd.Index(numbers, name="line"), dtype=object).fillna("").astype("string[pyarrow]")
 
 
 def sheet_cells(path: Path, chosen: Chosen, sheet: str | int | None) -> pd.DataFrame:

@@ -17,11 +17,10 @@ MOST_BYTES = 10**9
 MEMORY_PER_BYTE = 14
 TOO_LARGE = "Try part of the file, or load just the columns that you need with pandas and pass the DataFrame."
 UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
-# What Excel saves on Windows. Short Western files can pass for the other Latin pages, so there it asks.
-LATIN = ["cp1252", "cp1250", "cp1254", "cp1257"]
-OTHER_ALPHABETS = ["cp1251", "cp1253", "cp1255", "cp1256"]
-EAST_ASIAN = ["gb18030", "big5hkscs", "cp932", "cp949"]
-TURKISH_OR_ICELANDIC = re.compile("[ĞİŞğış]".encode("cp1254"))  # the only letters in which cp1254 and cp1252 differ
+LATIN = ["cp1252", "cp1250", "cp1254", "cp1257"]  # what Excel saves on Windows, in these and in other scripts
+CODE_PAGES = [*LATIN, "cp1251", "cp1253", "cp1255", "cp1256", "gb18030", "big5hkscs", "cp932", "cp949"]
+LEAST_CONFIDENCE = 0.03  # chardet's scale is low: a page of Russian ratings reaches about 0.1
+NOT_WESTERN = re.compile("[ðþýÐÞÝ]|[^\0-\x7f]{3}")  # Turkish, or another script, as cp1252 shows it
 OPENERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open, ".zip": lambda path: _only_file(path)}
 
 
@@ -52,24 +51,30 @@ def read_text(path: Path, encoding: str | None) -> str:
 def _encoding_of(content: bytes, name: str) -> str:
     import chardet
 
-    known = UNICODE + LATIN + OTHER_ALPHABETS + EAST_ASIAN
-    if not (found := chardet.detect(content, include_encodings=known, max_bytes=len(content) + 1)["encoding"]):
+    guess = chardet.detect(content, include_encodings=UNICODE + CODE_PAGES, max_bytes=len(content) + 1)
+    if not guess["encoding"]:
         raise ValueError("this does not look like text. Save it as xlsx, or as CSV in UTF-8.")
-    if (found := codecs.lookup(found).name).startswith(("utf", "ascii")):
+    if (found := codecs.lookup(guess["encoding"]).name) not in CODE_PAGES:
         return found
-    if found in OTHER_ALPHABETS and not re.search(rb"[\x80-\xff]{2}", content):  # lone accents, and no whole words
-        found = "cp1252"
-    if found == "cp1252" and TURKISH_OR_ICELANDIC.search(content):
-        found = "cp1254"
-    words = [word for word in dict.fromkeys(re.split(rb"[\t,;\r\n]", content[: 2**20])) if not word.isascii()]
-    unlike = [word for word in words if word.decode(found, "replace") != word.decode("cp1252", "replace")]
-    shown = {page: [word.decode(page, "replace")[:30] for word in (unlike or words)[:3]] for page in [found, *LATIN]}
-    if found in LATIN and content.decode(found, "replace") != content.decode("cp1252", "replace"):
-        choices = ", or ".join(f"encoding={page!r} for {names}" for page, names in shown.items())
-        raise ValueError(f"which spelling is right? Pass {choices}.")
-    found = "cp1252" if found in LATIN else found
-    say(f"{name}: read as {found}. If names such as {shown[found]} look garbled, name its encoding=.")
+    words = [word for word in dict.fromkeys(re.split(rb"[\t,;\r\n]", content)) if not word.isascii()]
+    readings = {page: [word.decode(page, "replace") for word in words] for page in [found, *CODE_PAGES]}
+    if not _is_believable(found, guess["confidence"], words):
+        telling = sorted(range(len(words)), key=lambda at: -len({readings[page][at] for page in LATIN}))[:3]
+        shown = {page: [names[at][:30] for at in telling] for page, names in readings.items()}
+        choices = [f"\n  encoding={page!r} for {names}" for page, names in shown.items() if "\ufffd" not in str(names)]
+        raise ValueError(f"which spelling is right? Pass one of these, or save it as CSV UTF-8.{''.join(choices)}")
+    say(f"{name}: read as {found}, with names such as {[name[:30] for name in readings[found][:3]]}.")
     return found
+
+
+def _is_believable(page: str, confidence: float, words: list[bytes]) -> bool:
+    """Short Western files pass for other Latin pages, and lone accents for other scripts. Then we ask."""
+    if page not in LATIN:
+        whole_words = sum(bool(re.search(rb"[\x80-\xff]{2}", word)) for word in words)
+        return confidence >= LEAST_CONFIDENCE and 2 * whole_words > len(words)
+    western, guessed, eastern = (b",".join(words).decode(each, "replace") for each in ("cp1252", page, "cp1250"))
+    is_enough = len(words) > 1 or (western == eastern and not re.search(rb"[\x80-\x91\x93-\x9f]", words[0]))
+    return western == guessed and is_enough and not NOT_WESTERN.search(western)
 
 
 def count(number: int, thing: str) -> str:

@@ -17,6 +17,7 @@ ABOUT_THE_PERSON = re.compile(
 GRID_QUESTION = re.compile(r".*\[(.+)\]", re.DOTALL)  # Google Forms writes "Rate these films [Alien]"
 LABELED_ANSWER = r"^(\d\d?) ?(?:[-–=(:] ?[^\d\s].*|[Ss]tars?|[分星])$"  # "5 - Loved it"
 CODES_FOR_BLANK = [0, -1, 99]
+MOST_NAMED = 100  # a longer table is no survey
 FEWEST_TO_COMPARE = 4  # among fewer people, any film may have been seen by all
 
 
@@ -73,7 +74,8 @@ def wide_cells(
     if has_numbers:  # read even under rating=False, so that a word for "not seen" cannot pass for seen
         cells["rating"] = pd.Series(texts[items].to_numpy()[rows, columns], lines)
     served = [f"{'the row number' if name is None else repr(header[name])} as the {row_role}"]
-    served.append(f"{len(labels)} columns as the {column_role}s ({labels[0]!r} to {labels[-1]!r})")
+    named = labels if len(labels) <= MOST_NAMED else f"from {labels[0]!r} to {labels[-1]!r}"
+    served.append(f"the {len(labels)} columns {named} as the {column_role}s")
     if time is not None:
         cells["timestamp"] = body[time].loc[lines].rename(header[time])
         served.append(f"{header[time]!r} as the timestamp")

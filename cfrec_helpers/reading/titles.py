@@ -110,7 +110,7 @@ def _as_table(movies: Titles) -> pd.DataFrame:
 
 def _matches(queries: Iterable[Any], movies: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
     """A row for each query that surely names one item, and a message for each of the others."""
-    asked, sure, problems = [], [], []
+    asked, sure, problems, movies = [], [], [], movies.assign(year=_years(movies))
     for query in queries:
         rows, is_sure = _search(query, movies) if isinstance(query, str) else ([], False)
         if not is_sure and (is_id := movies["item_id"].astype(str) == str(query).removeprefix("id ")).any():
@@ -219,5 +219,7 @@ def short_titles(movies: Titles, width: int = 32) -> pd.Series:
     titles = whole.str.replace(r"(?<=\S)\s+\(.*\)\s*$", "", regex=True).where(is_film, whole)
     titles = titles.str.replace(ARTICLE_AT_END, r"\2 \1", regex=True).str.replace(r"^L' ", "L'", regex=True)
     subtitles = titles.str.replace(r"^.*(?::| -) (?=\S+ \S+ \S)", "", regex=True)  # what tells sequels apart
-    titles = titles.where((titles.str.len() <= width) | ~is_film, subtitles)
+    series = titles.str.replace(r"(:| -) .*", "", regex=True)
+    is_sequel = is_film & (series.duplicated(keep=False) | titles.str.contains(": Episode "))
+    titles = titles.where((titles.str.len() <= width) | ~is_sequel, subtitles)
     return titles.where(titles.str.len() <= width, titles.str[: width - 1].str.rstrip() + "…")

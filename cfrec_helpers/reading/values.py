@@ -39,7 +39,8 @@ class Column:
         self.cells = cells
         self.codes, distinct = pd.factorize(cells, use_na_sentinel=False)
         self.values: list[Any] = distinct.tolist()
-        self.texts = ["" if pd.isna(value) else str(value).rstrip("\0").strip() for value in self.values]
+        are_missing = distinct.isna().tolist()
+        self.texts = ["" if gap else str(value).rstrip("\0").strip() for value, gap in zip(self.values, are_missing)]
 
     def refuse(self, are_bad: Iterable[Any], problem: str) -> None:
         """Given a verdict on each distinct value, raise an error about the first bad one. <cell> stands for it."""
@@ -111,9 +112,12 @@ def as_seconds(cells: pd.Series, marks: str, day_first: bool | None) -> np.ndarr
     """Seconds since 1970 in UTC, from numbers or dates. A date without a time zone is taken as UTC."""
     if cells.dtype.kind == "M" and not cells.hasnans:
         return _since_1970(cells)
-    if isinstance(cells.dtype, pd.StringDtype) and cells.str.isdecimal().all() and not cells.hasnans:
-        with suppress(ValueError):  # the common case, at speed
-            cells = cells.astype("int64[pyarrow]")
+    if isinstance(cells.dtype, pd.StringDtype) and not cells.hasnans:
+        with suppress(ValueError):  # the two common cases, at speed
+            if cells.str.isdecimal().all():
+                cells = cells.astype("int64[pyarrow]")
+            elif cells.str.match(r"\d{4}-\d\d-\d\d").all():
+                return _since_1970(pd.to_datetime(cells, format="ISO8601", utc=True))
     if not TIME_AS_NUMBER.fullmatch(str(cells.iloc[0]).strip()):
         return _from_dates(Column(cells), day_first)
     numbers = as_numbers(cells, marks, OR_NO_TIMES)
