@@ -1,5 +1,7 @@
 """Get a learner's folder ready, and open it in JupyterLab."""
 
+import subprocess
+import sys
 from pathlib import Path
 from urllib.parse import quote
 
@@ -8,6 +10,11 @@ from .homework import is_homework, restore_homework
 from .notebooks import lesson_paths
 
 DEFAULT_FOLDER = Path("cfrec-lessons")
+WARM_UP = """
+import cfrec_helpers as cf
+for model in cf.MostPopular(), cf.ItemCF(), cf.UserCF(), cf.RatingKNN(), cf.ResourceAllocation(redundancy=-0.5):
+    model.fit(cf.toy_ratings()).recommend()
+"""
 
 
 def learners_folder(named: Path | None) -> Path:
@@ -25,6 +32,8 @@ def open_lab(folder: Path, options: list[str]) -> None:
     """Serve `folder` until the user stops JupyterLab."""
     from jupyterlab.labapp import LabApp
 
+    # Numba compiles and stores the inner loops while JupyterLab opens, so that no cell waits for them.
+    subprocess.Popen([sys.executable, "-c", WARM_UP], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     print("Save with Ctrl+S (Cmd+S on a Mac). To stop, choose File > Shut Down, or press Ctrl+C twice.", flush=True)
     notebooks = lesson_paths(folder) or sorted(folder.glob("*.ipynb"))
     start = f"/lab/tree/{quote(notebooks[0].name)}" if notebooks else "/lab"

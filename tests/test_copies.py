@@ -26,6 +26,7 @@ LESSON = "03_item_cf.ipynb"
 def launches(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("JUPYTER_PATH", "")  # the command changes it
+    monkeypatch.setattr("cfrec_course.lab.WARM_UP", "")
     monkeypatch.setattr("jupyterlab.labapp.LabApp.launch_instance", (launches := []).append)
     return launches
 

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import cfrec_helpers as cf
+from cfrec_course.lab import WARM_UP
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="sets a memory cap and file modes as Linux does")
 
@@ -67,3 +68,12 @@ def test_an_install_with_nowhere_to_keep_compiled_code(tmp_path):
     printed = subprocess.check_output([sys.executable, "-Bc", code], cwd=tmp_path, env={"HOME": str(tmp_path / "home")})
     assert printed.decode().split() == [str(package / "__init__.py"), "E.T."]
     assert not list(tmp_path.rglob("*.nbi"))
+
+
+def test_after_the_labs_warm_up_the_first_models_compile_nothing(tmp_path):
+    env = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    subprocess.run([sys.executable, "-c", WARM_UP], env=env, check=True)
+    stored = sorted(tmp_path.rglob("*.nbc"))
+    code = "import cfrec_helpers as cf\nfor M in cf.ItemCF, cf.UserCF, cf.ResourceAllocation:\n"
+    subprocess.run([sys.executable, "-c", code + " M().fit(cf.load_movielens()).recommend()"], env=env, check=True)
+    assert stored and sorted(tmp_path.rglob("*.nbc")) == stored
