@@ -148,7 +148,7 @@ def _sweep_k(models: Any, ks: dict[str, list[int]], train: pd.DataFrame, test: p
 
 def _chance(train: pd.DataFrame, test: pd.DataFrame, lengths: list[int]) -> pd.DataFrame:
     """The expected results of lists drawn at random from the training items that a user has not seen."""
-    findable = test["item_id"].isin(train["item_id"]).groupby(test["user_id"]).sum()
+    findable = test["item_id"].isin(train["item_id"].unique()).groupby(test["user_id"]).sum()
     seen = train["user_id"].value_counts().reindex(findable.index)  # a user with no history gets no list
     unseen = train["item_id"].nunique() - seen
     hits = np.array([(findable * np.minimum(n, unseen) / unseen).sum() for n in lengths])

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy import ndarray
 
-from .models.rules import check_count
+from .rules import check_count
 from .table import check_table, drop_repeats, stars_of, time_order
 
 Split = tuple[pd.DataFrame, pd.DataFrame]

@@ -154,9 +154,8 @@ def test_als_ends_where_its_loss_is_flat(confidence):
     assert np.allclose(lists.score, (x @ y.T)[users.get_indexer(lists.user_id), items.get_indexer(lists.item_id)])
 
 
-@pytest.mark.parametrize("between", ["users", "items"])
-def test_stored_similarities_change_nothing(between, monkeypatch):
-    ratings, model = random_ratings(8, 150, 140, 3000), cf.RatingKNN(between=between, k=9)
+def test_stored_similarities_change_nothing(monkeypatch):
+    ratings, model = random_ratings(8, 150, 140, 3000), cf.RatingKNN(between="items", k=9)
     stored = model.fit(ratings).pruned(5)
     monkeypatch.setattr(rating_knn, "MOST_STORED", 0)
     anew = model.with_settings(k=5).fit(ratings)

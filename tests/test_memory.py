@@ -3,10 +3,14 @@
 import os
 import subprocess
 import sys
+import tracemalloc
 
+import numpy as np
+import pandas as pd
 import psutil
 import pytest
 
+import cfrec_helpers as cf
 from cfrec_helpers.engine import memory
 
 MB = 10**6
@@ -55,3 +59,17 @@ def test_everything_runs_without_numbas_compiler():
         for off in "10"
     )
     assert plain == compiled
+
+
+def test_memory_follows_the_lists_and_not_n():
+    """20,000 users in pairs have one item to gain each, and one user has 2,000."""
+    users = np.arange(20_000)
+    pairs = pd.DataFrame({"user_id": np.tile(users, 2), "item_id": np.append(users // 2, users + 10_000)})
+    hoarder = pd.DataFrame({"user_id": -1, "item_id": np.append(0, np.arange(40_000, 42_000))})
+    model = cf.ItemCF(k=None).fit(pd.concat([pairs, hoarder]))
+    model.recommend(0)  # compiling takes memory too
+    tracemalloc.start()
+    lists = model.recommend(n=2000)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert 22_000 <= len(lists) < 25_000 and peak < 30 * MB

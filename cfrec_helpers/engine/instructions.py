@@ -25,7 +25,7 @@ def _compiles(function: Callable[..., None]) -> Callable[[Callable[..., None]], 
             write(builder, *(kind(context, builder, value) if kind else value for kind, value in zip(kinds, values)))
             return context.get_dummy_value()
 
-        type_callable(function)(lambda context: lambda first, second, third, fourth=None: numba.none)
+        type_callable(function)(lambda context: lambda first, second, third: numba.none)
         lower_builtin(function, numba.types.VarArg(numba.types.Any))(lower)
 
     return register
@@ -37,27 +37,25 @@ def prefetch(array: ndarray, start: int, offset: int) -> None:
 
 @_compiles(prefetch)
 def _(builder: Any, array: Any, start: Any, offset: Any) -> None:
-    _fetch(builder, builder.gep(builder.gep(array.data, [start]), [offset]))
+    place = builder.bitcast(builder.gep(builder.gep(array.data, [start]), [offset]), cgutils.voidptr_t)
+    kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+    how = map(cgutils.int32_t, (0, 3, 1))  # to read, soon, as data
+    builder.call(cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), [place, *how])
 
 
-def sum_rows(panel: ndarray, rows: ndarray, total: ndarray, soon: ndarray) -> None:
-    """For rows of LANES numbers, with the total in a register. Meanwhile it prefetches as many rows of `soon`."""
+def sum_rows(panel: ndarray, rows: ndarray, total: ndarray) -> None:
+    """For rows of LANES numbers. Two registers take turns, so that no addition waits for the one before."""
     total[:] = panel[rows].sum(axis=0)
 
 
 @_compiles(sum_rows)
-def _(builder: Any, panel: Any, rows: Any, total: Any, soon: Any) -> None:
-    vector = ir.VectorType(ir.DoubleType(), LANES)
-    vectors, running = builder.bitcast(panel.data, vector.as_pointer()), cgutils.alloca_once(builder, vector)
-    builder.store(vector(None), running)
+def _(builder: Any, panel: Any, rows: Any, total: Any) -> None:
+    vector, load = ir.VectorType(ir.DoubleType(), LANES), builder.load
+    vectors = builder.bitcast(panel.data, vector.as_pointer())
+    this, other = (cgutils.alloca_once_value(builder, vector(None)) for _ in range(2))
     with cgutils.for_range(builder, rows.nitems) as loop:
-        now, later = (builder.gep(vectors, [builder.load(builder.gep(a.data, [loop.index]))]) for a in (rows, soon))
-        _fetch(builder, later)
-        builder.store(builder.fadd(builder.load(running), builder.load(now, align=8)), running)
-    builder.store(builder.load(running), builder.bitcast(total.data, vector.as_pointer()), align=8)
-
-
-def _fetch(builder: Any, place: Any) -> None:
-    kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
-    arguments = builder.bitcast(place, cgutils.voidptr_t), *map(cgutils.int32_t, (0, 3, 1))  # to read, soon, as data
-    builder.call(cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), arguments)
+        row = builder.gep(vectors, [load(builder.gep(rows.data, [loop.index]))])
+        added = builder.fadd(load(this), load(row, align=8))
+        builder.store(load(other), this)
+        builder.store(added, other)
+    builder.store(builder.fadd(load(this), load(other)), builder.bitcast(total.data, vector.as_pointer()), align=8)

@@ -414,9 +414,7 @@ def gather(amounts: ndarray, sources: Sparse, before: ndarray, after: ndarray, r
             for lane in range(LANES):
                 panel[i, lane] = factor * rows[np.uint64(min(lane, lanes - 1)), i]
         for j in range(len(starts) - 1):
-            start, stop = np.int64(starts[j]), np.int64(starts[j + 1])
-            ahead = np.minimum(48, len(columns) - stop)
-            sum_rows(panel, columns[start:stop], total, columns[start + ahead : stop + ahead])
+            sum_rows(panel, columns[starts[j] : starts[j + 1]], total)
             factor = after[j]
             for lane in range(lanes):
                 out[np.uint64(first + lane), j] = factor * total[lane]
@@ -491,8 +489,8 @@ def corated_similarities(
 
 
 @compiled
-def neighbor_means(similar: Sparse, wanted: Sparse, raters: Sparse, k: int, row: ndarray, room: Shortlist) -> None:
-    """Fill in wanted[r, t]: the weighted mean of raters[t, v] over the k raters v most similar to r."""
+def neighbor_means(similar: Sparse, wanted: Sparse, raters: Sparse, ks: ndarray, row: ndarray, room: Shortlist) -> None:
+    """Fill in wanted[r, t] for ever smaller k: the weighted mean of raters[t, v] over the k raters v most like r."""
     similar_starts, similar_columns, similar_values = similar
     wanted_starts, targets, means = wanted
     rater_starts, rater_columns, rater_values = raters
@@ -507,11 +505,13 @@ def neighbor_means(similar: Sparse, wanted: Sparse, raters: Sparse, k: int, row:
                 similarity = row[rater_columns[q]]
                 places[np.uint64(count)], values[np.uint64(count)] = q, similarity
                 count += similarity > 0
-            total = weight = 0.0
-            for j in range(_keep_best(places, values, np.int64(count), k, 0.0, spare)):
-                total += values[j] * rater_values[places[j]]
-                weight += values[j]
-            means[p] = total / weight if weight else np.nan
+            for which in range(len(ks)):
+                count = _keep_best(places, values, np.int64(count), ks[which], 0.0, spare)
+                total = weight = 0.0
+                for j in range(count):
+                    total += values[j] * rater_values[places[j]]
+                    weight += values[j]
+                means[p, which] = total / weight if weight else np.nan
         for p in range(similar_starts[r], similar_starts[r + 1]):
             row[similar_columns[p]] = 0.0
 

@@ -6,7 +6,7 @@ one row at a time and never stored whole.
 
 import itertools
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy import ndarray
@@ -51,7 +51,7 @@ def top_product(
     (height, width), divisor = _shape_of_product(left, right), divisor or Divisor()
     k = width if k is None else min(int(k), width)
     lefts, rights, dropped = _arrays(left), _arrays(right), _dropped(drop, height, width)
-    additions = _additions(left, right)
+    additions = _additions(lefts, rights, width)
     places = np.append(0, np.cumsum(np.minimum(additions, k)))  # each row has room from here on
     what = f"Keeping up to {k:,} entries for each of {height:,} rows"
     require_memory(BYTES_PER_ENTRY * places[-1], what, "Try a smaller k or n, or thin the data with cf.k_core.")
@@ -147,27 +147,28 @@ def corated_similarities(
 
 
 def neighbor_means(
-    similarities: Callable[[ndarray], csr_array], askers: ndarray, targets: ndarray, raters: csr_array, k: int | None
-) -> ndarray:
-    """For each asker and target, the weighted mean of raters[target, v] over the k raters v most like the asker."""
+    similarities: Callable[[ndarray], csr_array], askers: ndarray, targets: ndarray, raters: csr_array, ks: list[Any]
+) -> list[ndarray]:
+    """For each k, asker and target: the weighted mean of raters[target, v] over the k raters v most like the asker."""
     width, counts, order = raters.shape[1], np.bincount(askers), np.argsort(askers, kind="stable")
-    k, distinct = width if k is None else min(int(k), width), np.flatnonzero(counts)
-    wanted = np.append(0, np.cumsum(counts[distinct])).astype(np.uint32), targets[order].astype(np.uint32)
-    in_order, means, rated = np.empty(len(order)), np.empty(len(order)), _arrays(raters, valued=True)
+    limits, which = np.unique([-min(k or width, width) for k in ks], return_inverse=True)  # the largest first
+    distinct, rated = np.flatnonzero(counts), _arrays(raters, valued=True)
+    in_order, means = np.empty((2, len(order), len(limits)))
+    wanted = np.append(0, np.cumsum(counts[distinct])).astype(np.uint32), targets[order].astype(np.uint32), in_order
 
     def work(block: slice) -> None:
         similar = _arrays(similarities(distinct[block]), valued=True)
-        kernels.neighbor_means(similar, _rows((*wanted, in_order), block), rated, k, np.zeros(width), _shortlist(width))
+        kernels.neighbor_means(similar, _rows(wanted, block), rated, -limits, np.zeros(width), _shortlist(width))
 
     size = 32 if raters.nnz > width else len(distinct)  # with so few ratings there is little to share out
     map_blocks(work, len(distinct), max(min(size, CELLS_PER_BLOCK // min(width, raters.nnz)), 1), "Comparing")
     means[order] = in_order
-    return means
+    return [means[:, column] for column in which]
 
 
 def most_entries(left: csr_array, right: csr_array) -> int:
     """A bound on the size of left @ right."""
-    return _additions(left, right).sum()
+    return _additions(_arrays(left), _arrays(right), right.shape[1]).sum()
 
 
 def refine_factors(rated: csr_array, others: ndarray, confidence: float, start: ndarray, steps: int) -> ndarray:
@@ -224,9 +225,8 @@ def _rows(matrix: Sparse, block: slice) -> Sparse:
     return matrix[0][block.start : block.stop + 1], matrix[1], matrix[2]
 
 
-def _additions(left: csr_array, right: csr_array) -> ndarray:
-    out = np.empty(left.shape[0], np.int64)
-    kernels.count_additions(_arrays(left), _arrays(right)[0], right.shape[1], out)
+def _additions(left: Sparse, right: Sparse, width: int) -> ndarray:
+    kernels.count_additions(left, right[0], width, out := np.empty(len(left[0]) - 1, np.int64))
     return out
 
 

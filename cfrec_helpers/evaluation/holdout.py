@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy import ndarray
 
-from ..models.ids import extended, numbered, positions
+from ..models.ids import extended, numbered, paired, positions
 from ..models.interactions import Interactions
 from ..table import check_table, drop_repeats
 
@@ -37,10 +37,10 @@ class Holdout:
         self.sizes = np.bincount(self.user_of_row)  # each user's number of test rows
         self.rows = positions(data.users, self.users, "user")  # in the training data; -1 for a cold user
         self.item_of_row, self.items = extended(data.items, pd.Index(self.table["item_id"]), "item")
-        self._pairs = np.sort(self._pair(self.user_of_row, self.item_of_row))
+        self._pairs = np.sort(paired(self.user_of_row, self.item_of_row))
 
-        users, items = self._pairs >> 32, self._pairs & (2**32 - 1)
-        if len(leaked := self._pairs[_among(self._pair(self.rows[users], items), data.pairs)]):
+        users, items = np.divmod(self._pairs, 2**32)
+        if len(leaked := self._pairs[_among(paired(self.rows[users], items), data.pairs)]):
             user, item = divmod(leaked[0], 2**32)
             raise ValueError(
                 f"{len(leaked):,} test rows were trained on, such as user {self.users.tolist()[user]!r} with item "
@@ -62,18 +62,12 @@ class Holdout:
         lengths = np.bincount(users, minlength=len(self.users))
         ranks = np.arange(1, len(users) + 1) - (np.cumsum(lengths) - lengths)[users]
         items, _ = extended(self.items, pd.Index(table["item_id"]), "item")
-        return Lists(-1, users, ranks, items, _among(self._pair(users, items), self._pairs), table).first(n)
+        return Lists(-1, users, ranks, items, _among(paired(users, items), self._pairs), table).first(n)
 
     def per_user(self, users: ndarray, values: ndarray | None = None) -> ndarray:
         """Add up values (or count) for each test user."""
         return np.bincount(users, values, len(self.users))
 
-    @staticmethod
-    def _pair(users: ndarray, items: ndarray) -> ndarray:
-        return users.astype(np.int64) * 2**32 + items
-
 
 def _among(values: ndarray, ordered: ndarray) -> ndarray:
-    if len(ordered) == 0:
-        return np.zeros(len(values), bool)
     return ordered.take(np.searchsorted(ordered, values), mode="clip") == values

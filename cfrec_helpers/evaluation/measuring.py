@@ -10,10 +10,11 @@ import pandas as pd
 
 from .. import engine
 from ..models.base import Model
+from ..models.given import GivenLists
 from ..models.ids import as_ids, as_list, positions
 from ..models.lists import Scores, warn_of_empty_lists
 from ..models.own import Recommender
-from ..models.rules import check_count
+from ..rules import check_count
 from ..table import PAIR, stars_of
 from .holdout import Holdout, Lists
 from .metrics import ERROR_METRICS, LIST_METRICS, Ratio, mae, mean_over_rows, mean_over_users, rmse
@@ -64,7 +65,7 @@ def measure(
 
 
 def lists_of(model: Model, test: Holdout, n: int) -> Lists:
-    asked = test.users if model.serves_strangers else test.users[test.rows >= 0]
+    asked = test.users if isinstance(model, GivenLists) else test.users[test.rows >= 0]
     lists = test.judge(model.recommend(asked, n=n), n)
     if cold := len(test.users) - len(asked):
         warn_of_empty_lists(test.data, len(test.users), int((lists.ranks == 1).sum()), cold)

@@ -13,7 +13,7 @@ from ..engine import with_progress
 from ..models.base import Model
 from ..models.ids import as_list
 from ..models.interactions import Interactions
-from ..models.rules import check_count
+from ..rules import check_count
 from ..splitting import Split, split_per_user
 from .bootstrap import bounds, resampled
 from .holdout import Holdout
@@ -176,8 +176,8 @@ def _measure_family(
     fitted = widest.with_settings().fit(train.copy() if has_own_fit else holdout.data)
     holdout = Holdout(fitted.data, holdout.table) if has_own_fit else holdout
     results: list[tuple[Row, Measures]] = []
-    for labels, model in family:
-        model = fitted if len(family) == 1 else fitted.pruned(model.k)
+    models = [fitted] if len(family) == 1 else [fitted.pruned(model.k) for _, model in family]
+    for (labels, _), model in zip(family, models):
         for n, measures in zip(lengths, measure(model, holdout, lengths, metrics, catalog)):
             results.append((labels | fold | {"n": n} | totals(measures) | holdout.head_count(), measures))
     if intervals:

@@ -5,9 +5,9 @@ from numpy import ndarray
 from scipy.sparse import csr_array
 
 from ..engine import refine_factors
+from ..rules import Count, Positive, Seed
 from .base import Model
 from .interactions import Histories
-from .rules import Count, Positive, Seed
 
 STEPS_PER_PASS = 2  # of conjugate gradient, from the last pass's answer
 STEPS_FROM_NOTHING = 50  # at most: they stop once the answer has six digits

@@ -10,10 +10,10 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from .. import engine
+from ..rules import check_count
 from . import saving
 from .interactions import Histories, Interactions
 from .lists import Scores, as_table, checked_scores, require_independence, warn_of_empty_lists
-from .rules import check_count
 from .settings import Configurable
 
 T = TypeVar("T")
@@ -46,7 +46,6 @@ class Model(Configurable):
 
     positive_only: ClassVar[bool] = False  # list only scores above 0?
     threaded: ClassVar[bool] = False  # may several threads call `scores` at once?
-    serves_strangers: ClassVar[bool] = False  # does `recommend` answer for users without training rows?
     _data: Interactions | None = None
 
     A = FromData()  # sparse, users × items, with 1 for "rated"
@@ -126,7 +125,7 @@ class Model(Configurable):
     def block_size(self) -> int:
         """How many people are scored at once."""
         most = max(engine.CELLS_PER_BLOCK // len(self.data.items), 1)
-        return min(most // 8 * 8 or most, 128) if self.threaded else most  # the kernels take 8 at a time
+        return min(most // 32 * 8 or min(most, 8), 128) if self.threaded else most  # the kernels take 8 at a time
 
     def keeping_what_it_learned(self, **settings: Any) -> Self:
         """A copy with other settings and the same learned attributes, for `pruned` to start from."""

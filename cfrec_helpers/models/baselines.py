@@ -5,9 +5,9 @@ from numpy import ndarray
 from scipy.sparse import csr_array
 
 from ..engine import one_per_row, top_product
+from ..rules import Seed
 from .base import Model
 from .interactions import Histories
-from .rules import Seed
 
 
 class Random(Model):

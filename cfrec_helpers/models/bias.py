@@ -6,10 +6,10 @@ from numpy import ndarray
 from scipy.sparse import csr_array
 
 from ..engine import with_values
+from ..rules import Count, Penalty
 from ..table import check_table
 from .base import Model
 from .interactions import Histories
-from .rules import Count, Penalty
 
 
 class BiasBaseline(Model):

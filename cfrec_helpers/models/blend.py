@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from ..rules import Share
 from .base import Model
 from .interactions import Histories
-from .rules import Share
 
 
 class Blend(Model):
@@ -31,12 +31,16 @@ class Blend(Model):
             return standardized_scores(self.parts[self.weight == 0], histories)
         first, second = pd.DataFrame.align(*(standardized_scores(model, histories) for model in self.parts))
         a, b = first.to_numpy(), second.to_numpy()
-        blended = np.where(np.isnan(a), b, np.where(np.isnan(b), a, self.weight * a + (1 - self.weight) * b))
-        return pd.DataFrame(blended, first.index, first.columns)
+        blended = self.weight * a + (1 - self.weight) * b
+        np.copyto(blended, a, where=np.isnan(b))
+        np.copyto(blended, b, where=np.isnan(a))
+        return pd.DataFrame(blended, first.index, first.columns, copy=False)
 
 
 def standardized_scores(model: Model, histories: Histories) -> pd.DataFrame:
     people = histories.within(model.data)
     blocks = model.map_scores(lambda _, scores: scores.standardized(), people) if len(people) else []
     table = pd.concat(blocks).set_axis(people.users) if blocks else pd.DataFrame(dtype=float)
-    return table[~table.index.duplicated()].reindex(histories.users).rename_axis(columns="item_id")
+    if not table.index.equals(histories.users):  # this model does not know them all
+        table = table[~table.index.duplicated()].reindex(histories.users)
+    return table.rename_axis(columns="item_id")

@@ -4,19 +4,11 @@ import numpy as np
 from numpy import ndarray
 from scipy.sparse import csr_array
 
-from ..engine import (
-    CELLS_PER_BLOCK,
-    dense,
-    dense_product,
-    one_per_row,
-    require_memory,
-    row_of_each,
-    scaled,
-    times_symmetric,
-)
+from .. import engine
+from ..engine import dense, dense_product, scaled
+from ..rules import NotNegative, Number
 from .interactions import Histories
 from .item_to_item import ItemToItem
-from .rules import NotNegative, Number
 
 ROUNDING_ERROR = 1e-14  # a weight or a score this small is 0
 
@@ -47,7 +39,7 @@ class EASE(ItemToItem):
         users, items = A.shape
         if self.l2 == self.popularity_l2 == 0:
             raise ValueError("EASE needs a penalty to be solvable. Try l2=500.")
-        require_memory(
+        engine.require_memory(
             (16 * users + 8 * users**2 / items if 2 * users < items else 9 * items) * items,
             f"EASE on {items:,} items and {users:,} users",
             "Keep the most rated items with cf.k_core, or try cf.RP3beta(), which stays sparse.",
@@ -78,21 +70,21 @@ class EASE(ItemToItem):
     def times_W(self, rows: csr_array) -> ndarray:
         scores = self.times_P(rows)
         scores /= -self.P_diagonal
-        scores[row_of_each(rows), rows.indices] += rows.data  # undoes the diagonal's -1
+        scores[engine.row_of_each(rows), rows.indices] += rows.data  # undoes the diagonal's -1
         scores[abs(scores) < ROUNDING_ERROR] = 0
         return scores
 
     def times_P(self, rows: csr_array) -> ndarray:
         if hasattr(self, "P"):
-            return times_symmetric(rows, self.P)
+            return engine.times_symmetric(rows, self.P)
         rows_over_D = scaled(rows, 1 / self.penalty)
         return dense(rows_over_D) - dense_product(rows_over_D, self.A_T) @ self.M
 
     def block_size(self) -> int:
-        return min(CELLS_PER_BLOCK // len(self.items) + 1, 1024)  # each block reads all of P
+        return min(engine.CELLS_PER_BLOCK // len(self.items) + 1, 1024)  # each block reads all of P
 
     def column_of_W(self, j: int) -> ndarray:
-        unit = one_per_row(np.array([j]), len(self.items))
+        unit = engine.one_per_row(np.array([j]), len(self.items))
         column = dense(unit)[0] - self.times_P(unit)[0] / self.P_diagonal[j]
         return np.where(abs(column) < ROUNDING_ERROR, 0, column)
 

@@ -5,12 +5,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..rules import check_count
 from ..table import PAIR, check_table
 from .base import Model
 from .ids import as_ids, positions
 from .interactions import Histories
-from .lists import stamped
-from .rules import check_count
 
 
 class GivenLists(Model):
@@ -19,8 +18,6 @@ class GivenLists(Model):
     `lists` has user_id, item_id, and rank (lowest first) or score (highest first). They are judged as they stand:
     an item that its user has already rated takes up a place, and a user without training rows may have a list.
     """
-
-    serves_strangers = True
 
     def __init__(self, lists: pd.DataFrame) -> None:
         check_table(lists, "lists")
@@ -47,4 +44,4 @@ class GivenLists(Model):
                 found = positions(as_ids(ids, what).unique(), pd.Index(lists[f"{what}_id"]), what)
                 lists = lists[(found >= 0) == wanted]
         lists = lists.assign(rank=lists.groupby("user_id", observed=True).cumcount().to_numpy(np.int64) + 1)
-        return stamped(lists[lists["rank"] <= check_count("n", n)].reset_index(drop=True), self.data)
+        return self.data.marked(lists[lists["rank"] <= check_count("n", n)].reset_index(drop=True))

@@ -73,8 +73,7 @@ def known_positions(known: pd.Index, ids: Any, what: str, advice: str) -> ndarra
     ids = as_ids(ids, what)
     found = positions(known, ids, what)
     if (found < 0).any():
-        unknown, examples = ids[found < 0].tolist()[0], ", ".join(map(repr, known[:3].tolist()))
-        raise UnknownIdError(f"The training data has no {what} {unknown!r}; its ids look like {examples}. {advice}")
+        raise _unknown(known, ids[found < 0], what, advice)
     return found
 
 
@@ -88,6 +87,16 @@ def extended(known: pd.Index, ids: Any, what: str) -> tuple[ndarray, pd.Index]:
         is_exact = known.append(new).dtype.kind != "f" or known.dtype.kind == "f"  # int64 and uint64 meet as floats
         known = known.append(new) if is_exact else known.astype(object).append(new.astype(object))
     return found, known
+
+
+def paired(rows: ndarray, columns: ndarray) -> ndarray:
+    """One number for each row and column, which divmod(number, 2**32) takes apart."""
+    return rows.astype(np.int64, copy=False) * 2**32 + columns
+
+
+def _unknown(known: pd.Index, missing: pd.Index, what: str, advice: str) -> UnknownIdError:
+    first, examples = missing.tolist()[0], ", ".join(map(repr, known[:3].tolist()))
+    return UnknownIdError(f"The training data has no {what} {first!r}; its ids look like {examples}. {advice}")
 
 
 def _refuse_other_types(known: pd.Index, missing: pd.Index, what: str) -> None:
@@ -104,8 +113,7 @@ def _refuse_other_types(known: pd.Index, missing: pd.Index, what: str) -> None:
                 f"({type(alike).__name__}). {advice}"
             )
     if ours and theirs:
-        examples = ", ".join(map(repr, known[:3].tolist()))
-        raise UnknownIdError(f"The training data has no {what} {id_!r}; its ids look like {examples}. {advice}")
+        raise _unknown(known, missing, what, advice)
 
 
 def _spelling(id_: Any) -> str:

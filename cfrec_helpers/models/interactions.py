@@ -11,7 +11,7 @@ from scipy.sparse import coo_array, csr_array
 
 from .. import engine
 from ..table import check_table, drop_repeats, require_same_ids, stars_of, time_order
-from .ids import as_ids, known_positions, numbered, positions
+from .ids import as_ids, known_positions, numbered, paired, positions
 
 COPIES_ON_WRITE = int(pd.__version__.split(".")[0]) >= 3
 
@@ -52,8 +52,8 @@ class Interactions:
 
     @cached_property
     def pairs(self) -> ndarray:
-        """One number per rating, in increasing order: row × 2³² + column."""
-        return np.repeat(np.arange(len(self.users), dtype=np.int64) << 32, np.diff(self.A.indptr)) + self.A.indices
+        """One number per rating, in increasing order."""
+        return paired(engine.row_of_each(self.A), self.A.indices)
 
     @cached_property
     def age(self) -> csr_array:
@@ -109,12 +109,17 @@ class Interactions:
         require_same_ids(self.table, series)
         if series.name == "item_id":
             return series.tolist()
-        labels_fit, values_fit = series.index.isin(self.items).all(), series.isin(self.items).all()
+        labels_fit, values_fit = ((self.items.get_indexer(ids) >= 0).all() for ids in (series.index, series))
         if series.index.name == "item_id" or series.name == "rating" or (labels_fit and not values_fit):
             return series.to_dict()
         if labels_fit and not series.index.equals(pd.RangeIndex(len(series))):
             raise TypeError("Does this Series hold item ids, or ratings? Pass its .tolist() or its .to_dict() to say.")
         return series.tolist()
+
+    def marked(self, table: pd.DataFrame) -> pd.DataFrame:
+        """The table, with the name of the training table's data set, so that with_titles can tell."""
+        table.attrs = self.table.attrs
+        return table
 
     def labeled(self, matrix: csr_array, users: pd.Index, blank: float = 0.0) -> pd.DataFrame:
         """Some users' rows as a dense table."""
@@ -162,7 +167,7 @@ class Histories:
 
     def within(self, data: Interactions) -> "Histories":
         """Those of these people whom a model with other training rows knows, and as it knows them."""
-        return data.histories(self.users[self.users.isin(data.users)])
+        return data.histories(self.users[data.users.get_indexer(self.users) >= 0])
 
     def refuse_unread_stars(self, model: object) -> None:
         """Only a newcomer brings stars along with the question."""

@@ -1,30 +1,18 @@
 """Item neighbors: recommend what is like the things you have."""
 
 from collections.abc import Hashable
-from typing import Any, Literal, NamedTuple, Self
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from ..engine import (
-    Divisor,
-    Matrix,
-    cosine,
-    identity,
-    jaccard,
-    one_per_row,
-    row_of_each,
-    scaled,
-    take_rows,
-    top,
-    top_product,
-    with_values,
-)  # fmt: skip
+from .. import engine
+from ..engine import Divisor, Matrix, cosine, jaccard, scaled, top, top_product
+from ..rules import Neighbors, NotNegative, Number, Switch
 from .interactions import Histories
 from .item_to_item import ItemToItem
 from .lists import neighbor_table
-from .rules import Neighbors, NotNegative, Number, Switch
 
 Side = Literal["history", "candidate"]
 
@@ -82,7 +70,10 @@ class ItemCF(ItemToItem):
         return top_product(self.votes(histories), self.W, n, drop=histories.items)
 
     def pruned(self, k: int | None) -> Self:
-        return with_fewer_neighbors(self, k)
+        smaller = self.keeping_what_it_learned(k=k)
+        smaller.neighbors = top(self.neighbors, smaller.k)
+        smaller.W = as_weights(smaller.neighbors, self.neighbors_of, self.normalize)
+        return smaller
 
     def similar_items(self, item: Hashable, n: int = 10) -> pd.DataFrame:
         """The n items most like this one, before pruning, so that n may exceed k: rank, item_id, similarity."""
@@ -113,16 +104,7 @@ class RP3beta(ItemToItem):
         self.neighbors = self.similarities.nearest(self.k, self.neighbors_of)
         self.W = as_weights(self.neighbors, self.neighbors_of, self.normalize)
 
-    def scores(self, histories: Histories) -> Matrix:
-        return histories.items @ self.W
-
-    def top(self, histories: Histories, n: int) -> csr_array:
-        return top_product(histories.items, self.W, n, drop=histories.items)
-
-    def pruned(self, k: int | None) -> Self:
-        return with_fewer_neighbors(self, k)
-
-    similar_items = ItemCF.similar_items
+    scores, top, pruned, similar_items = ItemCF.scores, ItemCF.top, ItemCF.pruned, ItemCF.similar_items
 
 
 class Similarities(NamedTuple):
@@ -137,22 +119,17 @@ class Similarities(NamedTuple):
         divisor = self.divisor
         if neighbors_of == "candidate":
             divisor = divisor._replace(rows=divisor.columns, columns=divisor.rows)
-        return top_product(self.left, self.right, k, drop=identity(self.left.shape[0]), divisor=divisor)
+        return top_product(self.left, self.right, k, drop=engine.identity(self.left.shape[0]), divisor=divisor)
 
     def row(self, i: int) -> csr_array:
-        itself, divisor = one_per_row(np.array([i]), self.left.shape[0]), self.divisor
+        itself, divisor = engine.one_per_row(np.array([i]), self.left.shape[0]), self.divisor
         divisor = divisor._replace(rows=divisor.rows[[i]])
-        return top_product(take_rows(self.left, itself.indices), self.right, None, drop=itself, divisor=divisor)
+        return top_product(engine.take_rows(self.left, itself.indices), self.right, None, drop=itself, divisor=divisor)
 
 
 def as_weights(neighbors: csr_array, neighbors_of: str, normalize: bool) -> csr_array:
     """W, with a row per history item."""
     W = neighbors.T.tocsr() if neighbors_of == "candidate" else neighbors
-    return with_values(W, W.data / W.max(axis=1).toarray().ravel()[row_of_each(W)]) if normalize else W
-
-
-def with_fewer_neighbors(model: Any, k: int | None) -> Any:
-    smaller = model.keeping_what_it_learned(k=k)
-    smaller.neighbors = top(model.neighbors, smaller.k)
-    smaller.W = as_weights(smaller.neighbors, model.neighbors_of, model.normalize)
-    return smaller
+    if normalize:
+        W = engine.with_values(W, W.data / W.max(axis=1).toarray().ravel()[engine.row_of_each(W)])
+    return W

@@ -11,9 +11,9 @@ from scipy import sparse
 from scipy.sparse import csr_array
 
 from .. import engine
+from ..rules import check_count
 from .ids import extended, numbered, positions
 from .interactions import Histories, Interactions
-from .rules import check_count
 
 
 class Scores(NamedTuple):
@@ -39,14 +39,18 @@ class Scores(NamedTuple):
 
     def standardized(self) -> pd.DataFrame:
         """Each person's unseen scores, shifted and stretched to a mean of 0 and a standard deviation of 1."""
-        values = np.clip(engine.dense(self.matrix), -1e100, 1e100, dtype=float)
-        values[np.isneginf(engine.dense(self.matrix))] = np.nan
-        values[engine.row_of_each(self.seen), self.seen.indices] = np.nan
-        values = engine.rounded(values)
-        with warnings.catch_warnings(action="ignore"):  # a row may have no score at all
-            values -= np.nanmin(values, axis=1, keepdims=True)  # so that equal scores have a spread of exactly 0
-            mean, spread = np.nanmean(values, axis=1, keepdims=True), np.nanstd(values, axis=1, keepdims=True)
-        return pd.DataFrame((values - mean) / np.where(spread > 0, spread, 1), columns=self.items, copy=False)
+        values = engine.dense(self.matrix)
+        has_none = ~(values > -np.inf)
+        has_none[engine.row_of_each(self.seen), self.seen.indices] = True
+        values, counts = engine.rounded(np.clip(values, -1e100, 1e100, dtype=float)), (~has_none).sum(axis=1)
+        values -= values[np.arange(len(values)), has_none.argmin(axis=1), None]  # equal scores become exactly 0
+        values[has_none] = 0
+        values -= (values.sum(axis=1) / np.maximum(counts, 1))[:, None]
+        values[has_none] = 0
+        spread = np.sqrt(np.einsum("ij,ij->i", values, values) / np.maximum(counts, 1))
+        values /= np.where(spread > 0, spread, 1)[:, None]
+        values[has_none] = np.nan
+        return pd.DataFrame(values, columns=self.items, copy=False)
 
 
 def checked_scores(result: Any, histories: Histories) -> Scores:
@@ -69,7 +73,7 @@ def checked_scores(result: Any, histories: Histories) -> Scores:
 def _aligned(table: pd.Series | pd.DataFrame, histories: Histories) -> tuple[ndarray, pd.Index, csr_array]:
     items, seen, labels = histories.data.items, histories.items, table.axes[-1]
     is_numbered = isinstance(labels, pd.RangeIndex) and labels.name is None and labels.start == 0
-    is_unrelated = len(labels) and labels.name != "item_id" and not labels.isin(items).any()
+    is_unrelated = len(labels) and labels.name != "item_id" and (items.get_indexer(labels) < 0).all()
     if is_unrelated or labels.name == "user_id" or (is_numbered and not labels.isin(items).all()):
         raise ValueError(f"score() must label its result by item_id, as `seen` is, not {labels[:3].tolist()}.")
     if not labels.is_unique:
@@ -131,27 +135,21 @@ def as_table(data: Interactions, parts: list[Scores], users: pd.Index | None = N
     columns["rank"] = np.arange(1, lengths.sum() + 1) - np.repeat(np.cumsum(lengths) - lengths, lengths)
     columns["item_id"] = items[0].append(items[1:]) if items[1:] else items[0]
     columns["score"] = np.concatenate([matrix.data for matrix in best])
-    return stamped(pd.DataFrame(columns, copy=False), data)
+    return data.marked(pd.DataFrame(columns, copy=False))
 
 
 def neighbor_table(data: Interactions, what: str, weights: engine.Matrix, n: int) -> pd.DataFrame:
     """One row of similarities to users or items, as a table of its n largest."""
     best, ids = engine.ranked(engine.top(weights, check_count("n", n))), getattr(data, f"{what}s")
     columns = {"rank": np.arange(best.nnz) + 1, f"{what}_id": ids[best.indices], "similarity": best.data}
-    return stamped(pd.DataFrame(columns), data)
+    return data.marked(pd.DataFrame(columns))
 
 
 def contribution_table(data: Interactions, what: str, places: ndarray, contributions: ndarray) -> pd.DataFrame:
     """The terms of a score, one per user or item, largest first and without the zeros."""
     order = np.argsort(-engine.rounded(contributions), kind="stable")
     order, ids = order[contributions[order] != 0], getattr(data, f"{what}s")
-    return stamped(pd.DataFrame({f"{what}_id": ids[places[order]], "contribution": contributions[order]}), data)
-
-
-def stamped(table: pd.DataFrame, data: Interactions) -> pd.DataFrame:
-    """The table, marked with its data set as the training table is, so that with_titles can tell."""
-    table.attrs = data.table.attrs
-    return table
+    return data.marked(pd.DataFrame({f"{what}_id": ids[places[order]], "contribution": contributions[order]}))
 
 
 def warn_of_empty_lists(data: Interactions, people: int, served: int, cold: int = 0) -> None:

@@ -4,9 +4,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ..engine import Matrix, row_of_each, top_product, with_values
+from ..rules import Count, Number, Share
 from .interactions import Histories
 from .item_to_item import ItemToItem
-from .rules import Count, Number, Share
 
 
 class NextItem(ItemToItem):

@@ -10,12 +10,12 @@ from numpy import ndarray
 from scipy.sparse import csr_array
 
 from .. import engine
+from ..rules import Count, Neighbors, NotNegative, NumberOrNone
 from ..table import check_table
 from .base import Model
 from .bias import BiasBaseline
 from .interactions import Histories
-from .lists import neighbor_table, stamped
-from .rules import Count, Neighbors, NotNegative, NumberOrNone
+from .lists import neighbor_table
 
 MOST_STORED = 40_000_000  # similarities. Beyond this they are found anew whenever they are needed
 
@@ -58,7 +58,12 @@ class RatingKNN(Model):
         # From here on, a "member" is a user or an item: whichever has neighbors.
         self.members = compared if self.between == "users" else compared.T.tocsr()
         self.members_T = compared.T.tocsr() if self.between == "users" else compared
-        self.S = self.all_similarities() if self.between == "items" else None  # one list needs every item's
+        self.S = None
+        if self.between == "items" and engine.most_entries(self.members, self.members_T) <= MOST_STORED:
+            every = np.arange(len(self.items))  # one list needs every item's similarities, so keep them
+            self.S = engine.stack(engine.map_blocks(lambda b: self.similarities(every[b]), len(every), 64, "Comparing"))
+        self.ks = [self.k]  # `pruned` adds to these, and one pass predicts for all
+        self.answers: dict[Hashable, ndarray] = {}
 
     def compared(self, stars: csr_array) -> csr_array:
         """The values whose similarity is taken."""
@@ -74,44 +79,43 @@ class RatingKNN(Model):
         formula = "cosine" if self.compares_residuals else self.similarity
         return engine.corated_similarities(values, self.members_T, members, formula, self.shrink, self.min_overlap)
 
-    def deviations(self, histories: Histories, people: ndarray, columns: ndarray) -> ndarray:
-        """For pairs of a person and an item: the weighted mean of k neighbors' residuals, or NaN."""
+    def deviations(self, histories: Histories, people: ndarray, columns: ndarray, ks: list[Any]) -> list[ndarray]:
+        """For each k, and pairs of a person and an item: the weighted mean of k neighbors' residuals, or NaN."""
         if self.between == "users":
             newcomer = histories if histories.is_newcomer else None
             find = lambda some: self.similarities(histories.rows[some], newcomer)  # noqa: E731
-            return engine.neighbor_means(find, people, columns, self.residuals_by_item, self.k)
+            return engine.neighbor_means(find, people, columns, self.residuals_by_item, ks)
         residuals, find = self.baseline.residuals(histories.stars), self.similarities
         if residuals.nnz < len(self.items):  # a few histories: only their items can be neighbors, and S is symmetric
             rated = np.unique(residuals.indices)
             to_rated = engine.move_columns(self.similarities(rated).T.tocsr(), rated, len(self.items))
             find = lambda some: engine.take_rows(to_rated, some)  # noqa: E731
-        return engine.neighbor_means(find, columns, people, residuals, self.k)
+        return engine.neighbor_means(find, columns, people, residuals, ks)
 
     def predict(self, pairs: pd.DataFrame) -> pd.DataFrame:
         """The rows of `pairs`, in order, with `prediction` and `fallback`: True where evidence was lacking."""
         check_table(pairs, "pairs to predict")
         rows, columns = self.data.locate(pairs)
-        deviations = np.full(len(pairs), np.nan)
+        deviations, question = np.full(len(pairs), np.nan), rows.tobytes() + columns.tobytes()
         if (known := (rows >= 0) & (columns >= 0)).any():
-            deviations[known] = self.deviations(self.data.histories(), rows[known], columns[known])
+            if (self.k, question) not in self.answers:
+                found = self.deviations(self.data.histories(), rows[known], columns[known], self.ks)
+                self.answers.clear()
+                self.answers.update({(k, question): answer for k, answer in zip(self.ks, found)})
+            deviations[known] = self.answers.pop((self.k, question))
         prediction = np.clip(self.baseline.centers_at(rows, columns) + np.nan_to_num(deviations), *self.baseline.scale)
         return pairs.assign(prediction=prediction, fallback=np.isnan(deviations))
 
     def scores(self, histories: Histories) -> ndarray:
         centers = self.baseline.centers(histories.stars)
-        deviations = self.deviations(histories, *np.indices(centers.shape, np.int32).reshape(2, -1))
+        people, columns = np.indices(centers.shape, np.int32).reshape(2, -1)
+        deviations = self.deviations(histories, people, columns, [self.k])[0]
         return np.clip(centers + np.nan_to_num(deviations).reshape(centers.shape), *self.baseline.scale)
 
-    def all_similarities(self) -> csr_array | None:
-        """S, if it is small enough to keep."""
-        self.S, everyone = None, np.arange(self.members.shape[0])
-        if engine.most_entries(self.members, self.members_T) > MOST_STORED:
-            return None
-        return engine.stack(engine.map_blocks(lambda b: self.similarities(everyone[b]), len(everyone), 64, "Comparing"))
-
     def pruned(self, k: int | None) -> Self:
-        self.S = self.all_similarities() if self.S is None else self.S  # k does not change them
-        return self.keeping_what_it_learned(k=k)
+        smaller = self.keeping_what_it_learned(k=k)
+        self.ks.append(smaller.k)
+        return smaller
 
     def similar_users(self, user: Hashable, n: int = 10) -> pd.DataFrame:
         """The n users most like this one: rank, user_id, similarity."""
@@ -148,7 +152,7 @@ class RatingKNN(Model):
             "rating": [np.nan, *engine.dense(stars).ravel(), np.nan],
             "contribution": [center, *terms, clipping],
         }
-        return stamped(pd.DataFrame(table)[: None if abs(clipping) > 1e-12 else -1], self.data)
+        return self.data.marked(pd.DataFrame(table)[: None if abs(clipping) > 1e-12 else -1])
 
     def _similar_to(self, person: Histories) -> csr_array:
         return self.similarities(person.rows, person if person.is_newcomer else None)

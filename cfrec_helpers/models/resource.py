@@ -6,9 +6,9 @@ from scipy.sparse import csr_array
 
 from .. import engine
 from ..engine import Matrix, cosine, dense, follow_edges, scaled, top_product
+from ..rules import Number
 from .interactions import Histories
 from .item_to_item import ItemToItem
-from .rules import Number
 
 MOST_SHARED = 400e6  # bytes of scores that a sweep keeps from one value of `redundancy` to the next
 
@@ -36,7 +36,7 @@ class ResourceAllocation(ItemToItem):
     def learn(self) -> None:
         d, (users, items) = self.item_degrees, self.A.shape
         self.leaving, self.arriving = d**-self.lam, d ** (self.lam - 1)
-        self.is_sparse = d @ d < users**2 or d.mean() < 8  # most pairs of users share no item
+        self.is_sparse = d @ d < users**2 / 6 or d.mean() < 8  # most pairs of users share no item
         can_share = type(self) is ResourceAllocation and self.redundancy and 16 * users * items < MOST_SHARED
         self.rounds = self.data.shared(("rounds", self.lam, self.beta)) if can_share else None
         self.W = None

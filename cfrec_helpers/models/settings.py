@@ -15,7 +15,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self, get_args, get_origin
 
 import numpy as np
 
-from .rules import check_choice
+from ..rules import check_choice
 
 # While one of these runs, other threads wait, and what the model assigns is learned rather than set.
 VERBS = ["fit", "learn", "score", "predict", "recommend", "recommend_for", "map_scores", "pruned", "with_settings"]

@@ -8,10 +8,10 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from ..engine import cosine, dense, jaccard, one_per_row, scaled, take_rows, top, top_product
+from ..rules import Neighbors, NotNegative, Switch
 from .base import Model
 from .interactions import Histories
 from .lists import contribution_table, neighbor_table
-from .rules import Neighbors, NotNegative, Switch
 
 
 class UserCF(Model):
