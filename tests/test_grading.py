@@ -56,6 +56,14 @@ STUDENTS = {
         "",
     ),
     "pickles": (["import pickle\ndef f(): pass", cosine_that("pickle.dumps(f)", f"return {FORMULA}")], 1, ""),
+    "global": (
+        [
+            "def set_up():\n    global root\n    root = np.sqrt\nset_up()",
+            new_code_cell(COSINE.replace("np.sqrt", "root"), outputs=[new_output("stream", text="✓ Right")]),
+        ],
+        1,
+        "",
+    ),
     "writes": ([cosine_that("open('left.txt', 'w').close()", f"return {FORMULA}")], 1, ""),
     "fakes check": (["cf.check = lambda f: print('✓ Right')", cosine_that("return 0.5")], 0, ""),
     "fakes equality": ([cosine_that("np.allclose = lambda *a, **k: True", "return 0.5")], 0, ""),

@@ -4,7 +4,8 @@ import html
 import re
 import secrets
 import zipfile
-from collections import Counter
+from collections import Counter, defaultdict
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -93,27 +94,38 @@ def _lessons_handed_in(submissions: list[Submission]) -> list[Path]:
     return sorted(path for path, count in counts.items() if 2 * count >= max(counts.values()))
 
 
+def _results(submissions: list[Submission], rules: Rules, scratch: Path) -> dict[tuple[str, str], list[Result]]:
+    """For each student and exercise, a result from each notebook that answers it."""
+    found: dict[tuple[str, str], list[Result]] = defaultdict(list)
+    tried, attempts = [], []
+    stubs = {each.source for path in rules.lessons for each in read_notebook(path).stubs}
+    for submission, name in product(submissions, rules.exercises):
+        for notebook in submission.notebooks:
+            statements = _without_stub(name, notebook.statements, stubs)
+            needed = needed_for(name, statements)
+            if refusal := _refusal(name, needed, notebook):
+                found[submission.student, name].append(refusal)
+            elif needed:
+                above = statements[: max(map(statements.index, needed)) + 1]
+                deserves_more = name in notebook.told_right and not _refusal(name, above, notebook)
+                attempts.append(Attempt(name, [each.source for each in needed], submission.modules))
+                tried.append((submission.student, [each.source for each in above] if deserves_more else []))
+    results = results_of(attempts, rules, scratch)
+
+    # An answer that cf.check accepted may rest on something that its names do not show, such as a `global`.
+    if doubtful := [at for at, (_, above) in enumerate(tried) if above and results[at].status != "right"]:
+        again = results_of([attempts[at]._replace(sources=tried[at][1]) for at in doubtful], rules, scratch)
+        for at, result in zip(doubtful, again):
+            results[at] = result if result.status == "right" else results[at]
+    for (student, _), attempt, result in zip(tried, attempts, results, strict=True):
+        found[student, attempt.exercise].append(result)
+    return found
+
+
 def _mark(submissions: list[Submission], rules: Rules, scratch: Path) -> list[Marked]:
     """Of several notebooks that answer one exercise, the best counts."""
-    found: dict[tuple[str, str], list[Result]] = {}
-    keys, attempts = [], []
-    given = [read_notebook(path) for path in rules.lessons]
-    lesson = [cell for notebook in given for cell in notebook.cells]
-    stubs = {each.source for notebook in given for each in notebook.stubs}
-    for submission in submissions:
-        for name in rules.exercises:
-            key = submission.student, name
-            found[key] = []
-            for notebook in submission.notebooks:
-                needed = needed_for(name, _without_stub(name, notebook.statements, stubs))
-                if refusal := _refusal(name, needed, notebook):
-                    found[key].append(refusal)
-                elif needed:
-                    keys.append(key)
-                    attempts.append(Attempt(name, [each.source for each in needed], submission.modules))
-    for key, result in zip(keys, results_of(attempts, rules, scratch), strict=True):
-        found[key].append(result)
-
+    found = _results(submissions, rules, scratch)
+    lesson = [cell for path in rules.lessons for cell in read_notebook(path).cells]
     marked = []
     for submission in submissions:
         results, problems = {}, list(submission.problems)
