@@ -106,7 +106,23 @@ class Unseeded(cf.Model):
         return self.values
 
 
-OWN = [LikesOnly, Reversed, Squared, LearnsInFit, Caches, Derives, AsDataclass, Forwards]
+class ShrinksWithK(cf.ItemCF):
+    def __init__(self, k=3):
+        super().__init__(k=k, shrink=5 * (k or 99))
+
+
+class UsesOurNames(cf.Recommender):
+    k = 3
+    top = block_size = 50
+
+    def pruned(self, counts):
+        return counts % (self.k or 99)
+
+    def score(self, seen):
+        return self.pruned(self.train.item_id.value_counts()).nlargest(self.top)
+
+
+OWN = [LikesOnly, Reversed, Squared, LearnsInFit, Caches, Derives, AsDataclass, Forwards, ShrinksWithK, UsesOurNames]
 each_own = pytest.mark.parametrize("Own", OWN)
 
 
@@ -167,6 +183,31 @@ def test_a_subclass_that_changes_the_scores_changes_the_lists():
     assert Reversed(2).fit(TOY).recommend("Ana").item_id.tolist() == plain[::-1]
 
 
+def test_a_fit_cannot_be_pruned_to_a_larger_k():
+    for k in 6, None:
+        with pytest.raises(ValueError, match="Fit again"):
+            cf.ItemCF(5).fit(TRAIN).pruned(k)
+
+
+def test_an_interrupted_fit_leaves_nothing():
+    def learn(self):
+        self.half = 1
+        raise KeyboardInterrupt
+
+    model = type("Mine", (cf.Recommender,), {"learn": learn})()
+    with pytest.raises(KeyboardInterrupt):
+        model.fit(TOY)
+    assert not hasattr(model, "half")
+    with pytest.raises(RuntimeError, match="not fitted"):
+        model.recommend()
+
+
+def test_rows_by_position_never_pass_for_user_ids():
+    model = scoring(lambda self, seen: (self.seen() @ (self.seen().T @ self.seen())).reset_index(drop=True))
+    with pytest.raises(ValueError, match="label its result by user_id"):
+        model.fit(TRAIN.assign(user_id=TRAIN.user_id.rank(method="dense").astype(int))).recommend(1)
+
+
 def test_settings_rules_and_repr():
     class Mine(cf.ItemCF):
         k = 5
@@ -210,7 +251,7 @@ def test_a_wrapped_model_that_warm_starts_does_not_leak():
 
 def test_a_fit_that_forgets_its_parent_is_told():
     with pytest.raises(TypeError, match=r"super\(\).fit"):
-        type("Mine", (cf.Recommender,), {"fit": lambda self, ratings: self})().fit(TOY)
+        type("Mine", (cf.Recommender,), {"fit": lambda self, ratings: self})().fit(TOY).recommend()
 
 
 def test_stars_and_order_reach_a_model_for_users_and_newcomers():
@@ -245,10 +286,10 @@ def test_a_series_is_read_as_meant_or_refused():
     ratings = RATINGS.assign(item_id=RATINGS.item_id.rank(method="dense").astype(int))
     model = cf.ItemCF(use_ratings=True).fit(ratings)
     stars = pd.Series({26: 5, 11: 4})
-    with pytest.raises(TypeError, match="to_dict"):
-        model.recommend_for(stars)
-    for clear in stars.rename("rating"), stars.rename_axis("item_id"):
-        assert_frame_equal(model.recommend_for(clear), model.recommend_for({26: 5, 11: 4}))
+    for unclear in stars, stars.rename("rating"), pd.Series({26: 5, 999: 4}), pd.Series([5, 4], name="rating"):
+        with pytest.raises(TypeError, match="to_dict"):
+            model.recommend_for(unclear)
+    assert_frame_equal(model.recommend_for(stars.rename_axis("item_id")), model.recommend_for({26: 5, 11: 4}))
     for ids in stars.rename("item_id"), pd.Series([5, 4]):
         assert_frame_equal(model.recommend_for(ids), model.recommend_for([5, 4]))
     for filters in ratings.item_id.value_counts(), ratings.item_id > 3, ratings:

@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from ..engine import with_progress
-from ..models.base import Model
+from ..models.base import Model, shortcut
 from ..models.ids import as_list
 from ..models.interactions import Interactions
 from ..rules import check_count
@@ -22,6 +22,7 @@ from .measuring import Measures, Metric, chosen_metrics, measure, name_of, predi
 from .metrics import ERROR_METRICS, LIST_METRICS, LOWER_IS_BETTER, Ratio
 
 Row = dict[str, Any]
+Family = list[tuple[Row, Model]]  # labeled variants of a model that one fit can serve
 
 
 def sweep(
@@ -54,27 +55,32 @@ def sweep(
     named = _named(models)
     if (folds is None) == (train is None) or (train is None) != (test is None):
         raise ValueError("Give train and test, or else folds=cf.split_kfold(ratings).")
-    lengths, grid = list(as_list(n)), {name: list(as_list(values)) for name, values in grid.items()}
-    for length in lengths:
-        check_count("n", length)
-    for name, values in {**grid, "n": lengths}.items():
-        if not values:
-            raise ValueError(f"Give {name} at least one value to try.")
-        if name != "n" and not any(model.has_setting(name) for model in named.values()):
-            raise ValueError(f"None of the models has a setting called {name!r}. Check the spelling.")
+    splits = [(train, test)] if folds is None else list(folds)
+    lengths = [check_count("n", length) for length in as_list(n)]
+    grid = {name: list(as_list(values)) for name, values in grid.items()}
+    if empty := [name for name, values in (grid | {"n": lengths}).items() if not values]:
+        raise ValueError(f"Give {empty[0]} at least one value to try.")
+    if unknown := [name for name in grid if not any(model.has_setting(name) for model in named.values())]:
+        raise ValueError(f"None of the models has a setting called {unknown[0]!r}. Check the spelling.")
     metrics = chosen_metrics(metrics, list(named.values()))
     families = [family for name, model in named.items() for family in _families(name, model, grid)]
 
-    def jobs() -> Iterator[Any]:
-        for fold, (fold_train, fold_test) in enumerate(splits):
-            holdout = Holdout(Interactions(fold_train, shares=True), fold_test)
-            labels = {} if folds is None else {"fold": fold}
-            for family in families:
-                yield delayed(_measure_family)(
-                    family, fold_train, holdout, labels, lengths, metrics, catalog, intervals
-                )
+    def rows_for(family: Family, fold: Row, train: pd.DataFrame, holdout: Holdout) -> list[Row]:
+        labels, variants = zip(*family)
+        models = _fitted(variants, train, holdout.data)
+        if models[0].data is not holdout.data:
+            holdout = Holdout(models[0].data, holdout.table)
+        results = [measures for model in models for measures in measure(model, holdout, lengths, metrics, catalog)]
+        rows = [label | fold | {"n": length} for label in labels for length in lengths]
+        ends = _intervals(results) if intervals else [{}] * len(rows)
+        return [row | totals(result) | holdout.head_count() | end for row, result, end in zip(rows, results, ends)]
 
-    splits = [(train, test)] if folds is None else list(folds)
+    def jobs() -> Iterator[Any]:
+        for fold, (train, test) in enumerate(splits):
+            holdout = Holdout(Interactions(train, shares=True), test)
+            for family in families:
+                yield delayed(rows_for)(family, {} if folds is None else {"fold": fold}, train, holdout)
+
     results = with_progress(Parallel(return_as="generator")(jobs()), len(splits) * len(families), "Sweeping")
     return _as_table([row for rows in results for row in rows], ["model", *grid])
 
@@ -154,37 +160,27 @@ def _combinations(model: Model, grid: dict[str, list[Any]]) -> list[Row]:
     return [dict(zip(names, values)) for values in itertools.product(*(grid[name] for name in names))]
 
 
-def _families(name: str, model: Model, grid: dict[str, list[Any]]) -> list[list[tuple[Row, Model]]]:
-    """Group the labeled variants that one fit can serve: those that differ only in k, if the model can prune."""
+def _families(name: str, model: Model, grid: dict[str, list[Any]]) -> list[Family]:
+    """Variants that differ only in k are one family, if the model can prune."""
     variants = [({"model": name, **each}, model.with_settings(**each)) for each in _combinations(model, grid)]
-    size = len(grid["k"]) if "k" in grid and model.has_setting("k") and type(model).pruned is not Model.pruned else 1
+    size = len(grid["k"]) if "k" in grid and model.has_setting("k") and shortcut(model, "pruned") else 1
     return [variants[start : start + size] for start in range(0, len(variants), size)]
 
 
-def _measure_family(
-    family: list[tuple[Row, Any]],
-    train: pd.DataFrame,
-    holdout: Holdout,
-    fold: Row,
-    lengths: list[int],
-    metrics: list[Metric],
-    catalog: Any,
-    intervals: bool,
-) -> list[Row]:
-    widest = max((model for _, model in family), key=lambda model: len(family) > 1 and (model.k or math.inf))
+def _fitted(variants: Sequence[Any], train: pd.DataFrame, data: Interactions) -> list[Model]:
+    """One fit at the largest k, pruned for each variant."""
+    widest = variants[0] if len(variants) == 1 else max(variants, key=lambda model: model.k or math.inf)
     has_own_fit = type(widest).fit is not Model.fit  # it expects a table, and may change it
-    fitted = widest.with_settings().fit(train.copy() if has_own_fit else holdout.data)
-    holdout = Holdout(fitted.data, holdout.table) if has_own_fit else holdout
-    results: list[tuple[Row, Measures]] = []
-    models = [fitted] if len(family) == 1 else [fitted.pruned(model.k) for _, model in family]
-    for (labels, _), model in zip(family, models):
-        for n, measures in zip(lengths, measure(model, holdout, lengths, metrics, catalog)):
-            results.append((labels | fold | {"n": n} | totals(measures) | holdout.head_count(), measures))
-    if intervals:
-        ratios = [(row, name, v) for row, measures in results for name, v in measures.items() if isinstance(v, Ratio)]
-        for (row, name, _), low, high in zip(ratios, *bounds(resampled([ratio for *_, ratio in ratios]))):
-            row |= {f"{name}_low": low, f"{name}_high": high}
-    return [row for row, _ in results]
+    fitted = widest.with_settings().fit(train.copy() if has_own_fit else data)
+    return [fitted] if len(variants) == 1 else [fitted.pruned(model.k) for model in variants]
+
+
+def _intervals(results: list[Measures]) -> list[Row]:
+    """The low and high columns for each result. They all share one redrawing of the users."""
+    names = [name for name, value in results[0].items() if isinstance(value, Ratio)]
+    columns = [f"{name}_{end}" for name in names for end in ("low", "high")]
+    ends = bounds(resampled([result[name] for result in results for name in names]))  # type: ignore[misc]
+    return [dict(zip(columns, row)) for row in ends.T.reshape(len(results), len(columns))]
 
 
 def _as_table(rows: list[Row], first: list[str]) -> pd.DataFrame:

@@ -35,7 +35,7 @@ class ALS(Model):
     confidence: Positive = 3.0
     passes: Count = 15
     seed: Seed = 0
-    threaded = True
+    _threaded = True
 
     def learn(self) -> None:
         X = np.zeros((len(self.users), self.factors), np.float32)

@@ -1,8 +1,7 @@
 """The contract of every model, ours and yours: write `learn` and `scores`, and inherit the rest."""
 
-import inspect
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
@@ -42,10 +41,14 @@ class Model(Configurable):
                 return histories.items @ self.A_T @ self.A_weighted
 
     For scores in labeled pandas tables, subclass `Recommender`. To predict ratings, add `predict(pairs)`.
+
+    Two shortcuts are optional. `top(histories, n)` gives a sparse matrix of each person's n best unseen scores, or
+    None. `pruned(k)` gives this fitted model with a smaller k, so that a sweep fits once.
     """
 
     positive_only: ClassVar[bool] = False  # list only scores above 0?
-    threaded: ClassVar[bool] = False  # may several threads call `scores` at once?
+    _threaded = False  # may several threads call `scores` at once? Only ever for our own classes
+    _has_shortcuts = True
     _data: Interactions | None = None
 
     A = FromData()  # sparse, users × items, with 1 for "rated"
@@ -75,14 +78,6 @@ class Model(Configurable):
         """
         raise NotImplementedError(f"{type(self).__name__} needs a method scores(self, histories).")
 
-    def top(self, histories: Histories, n: int) -> csr_array | None:
-        """Optional: the scores of each person's n best unseen items alone, where that is quicker than `scores`."""
-        return None
-
-    def pruned(self, k: int | None) -> Self | None:
-        """Optional: this fitted model with a smaller k, where that is quicker than fitting again."""
-        return None
-
     # What it inherits.
 
     def fit(self, ratings: pd.DataFrame | Interactions) -> Self:
@@ -111,71 +106,60 @@ class Model(Configurable):
 
     def map_scores(self, use: Callable[[slice, Scores], T], histories: Histories) -> list[T]:
         """Call `use` on the checked scores of one block of people after another."""
-        scores = partial(self._scoring(), self)
         if not (self._is_ours() or "_is_independent" in vars(self)):
-            require_independence(scores, self.data, type(self).__name__)
+            require_independence(self._scores, self.data, type(self).__name__)
             self._is_independent = True
 
         def work(block: slice) -> T:
-            return use(block, checked_scores(scores(people := histories[block]), people))
+            return use(block, checked_scores(self._scores(people := histories[block]), people))
 
-        threads = vars(type(self)).get("threaded", False)  # a subclass has to say so again
-        return engine.map_blocks(work, len(histories), self.block_size(), "Scoring", threads)
+        return engine.map_blocks(
+            work, len(histories), self._block_size(), "Scoring", self._threaded and self._is_ours()
+        )
 
-    def block_size(self) -> int:
-        """How many people are scored at once."""
-        most = max(engine.CELLS_PER_BLOCK // len(self.data.items), 1)
-        return min(most // 32 * 8 or min(most, 8), 128) if self.threaded else most  # the kernels take 8 at a time
-
-    def keeping_what_it_learned(self, **settings: Any) -> Self:
-        """A copy with other settings and the same learned attributes, for `pruned` to start from."""
-        other = self.with_settings(**settings)
-        vars(other).update(vars(self) | vars(other))
-        return other
+    def copy_to_prune(self: Any, k: int | None) -> Any:
+        """A copy with a smaller k and the same learned attributes, for `pruned` to start from."""
+        smaller = self.with_settings(k=k)
+        if (smaller.k or np.inf) > (self.k or np.inf):
+            raise ValueError(f"A fit with k={self.k} cannot serve k={k}. Fit again.")
+        vars(smaller).update(vars(self) | vars(smaller))
+        return smaller
 
     @property
     def data(self) -> Interactions:
         """The training data, as matrices."""
-        if self._data is None:
-            raise RuntimeError(
-                f"This {type(self).__name__} is not fitted, or a setting has changed since. Call .fit(train) first."
-            )
-        return self._data
-
-    def __init_subclass__(cls, **kwargs: Any) -> None:
-        """A shortcut fits the class that wrote it. A subclass that replaces one of its methods goes the long way."""
-        super().__init_subclass__(**kwargs)
-        for shortcut in "top", "pruned":
-            author = next(parent for parent in cls.__mro__ if shortcut in vars(parent))
-            below = [name for parent in cls.__mro__[: cls.__mro__.index(author)] for name in vars(parent)]
-            if any(name[0] != "_" and inspect.isfunction(getattr(author, name, None)) for name in below):
-                setattr(cls, shortcut, getattr(Model, shortcut))
+        if self._data is not None:
+            return self._data
+        name = type(self).__name__
+        if self._has_learned:
+            raise TypeError(f"{name}.fit must first call super().fit(ratings). Or write learn(self) instead.")
+        raise RuntimeError(f"This {name} is not fitted, or a setting has changed since. Call .fit(train) first.")
 
     def _best(self, histories: Histories, n: int, among: Any, exclude: Any) -> list[Scores]:
         n, floor = check_count("n", n), 0.0 if self.positive_only else -np.inf
         if len(histories) == 0:
             return [Scores(histories.items, self.data.items, histories.items)]
-        if among is None and exclude is None and (best := self._shortcut(histories, n)) is not None:
+        top = shortcut(self, "top") if among is None and exclude is None else None
+        if top and (best := top(self, histories, n)) is not None:
             return [Scores(best, self.data.items, histories.items)]
         return self.map_scores(lambda _, scores: scores.only(among, exclude).top(n, floor), histories)
 
-    def _scoring(self) -> Callable[..., Any]:
-        return type(self).scores
+    def _scores(self, histories: Histories) -> Any:
+        return type(self).scores(self, histories)  # `learn` may have assigned self.scores
 
-    def _shortcut(self, histories: Histories, n: int) -> csr_array | None:
-        return type(self).top(self, histories, n)
+    def _block_size(self) -> int:
+        """How many people are scored at once."""
+        most = max(engine.CELLS_PER_BLOCK // len(self.data.items), 1)
+        return min(most // 32 * 8 or min(most, 8), 128) if self._threaded else most  # the kernels take 8 at a time
 
     def _is_ours(self) -> bool:
         return type(self).__module__.startswith(f"{__package__}.")
 
-    def _fit_afresh(self, fit: Callable[[], Any]) -> Self:
-        try:
-            super()._fit_afresh(fit)
-        except BaseException:  # an interrupted fit must not leave half a model
-            vars(self).pop("_data", None)
-            raise
-        if self._data is None:
-            raise TypeError(f"{type(self).__name__}.fit must call super().fit(ratings). Or write learn(self) instead.")
-        return self
-
     __getstate__, __setstate__ = saving.state_of, saving.restore
+
+
+def shortcut(model: Model, name: str) -> Any:
+    """The model's `top` or `pruned`, or None. Each fits the class that wrote it, so a subclass's method voids it."""
+    author = next(cls for cls in type(model).__mro__ if any(hasattr(each, "__get__") for each in vars(cls).values()))
+    method = vars(author).get(name)
+    return method if model._has_shortcuts and callable(method) else None

@@ -14,7 +14,7 @@ class Random(Model):
     """score[u, j] is a random number between 0 and 1, the same each time for the same seed and data."""
 
     seed: Seed = 0
-    positive_only = threaded = True
+    positive_only = _threaded = True
 
     def scores(self, histories: Histories) -> ndarray:
         generators = (np.random.default_rng([self.seed, (row + 1) % (len(self.users) + 1)]) for row in histories.rows)
@@ -24,7 +24,7 @@ class Random(Model):
 class MostPopular(Model):
     """score[u, j] = d_j, the number of users who rated item j."""
 
-    positive_only = threaded = True
+    positive_only = _threaded = True
 
     def learn(self) -> None:
         self.by_degree = np.argsort(-self.item_degrees, kind="stable")

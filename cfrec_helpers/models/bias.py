@@ -27,7 +27,7 @@ class BiasBaseline(Model):
     user_penalty: Penalty = 15.0
     item_penalty: Penalty = 10.0
     passes: Count = 10
-    threaded = True
+    _threaded = True
 
     def learn(self) -> None:
         stars = self.data.stars("BiasBaseline")

@@ -32,7 +32,7 @@ class EASE(ItemToItem):
     l2: NotNegative = 500.0
     user_discount: Number = 0.0
     popularity_l2: NotNegative = 0.0
-    threaded = True
+    _threaded = True
 
     def learn(self) -> None:
         A, A_T, d = self.A, self.A_T, self.user_degrees
@@ -62,6 +62,7 @@ class EASE(ItemToItem):
             return dense_product(scaled(self.A_T, counts), self.A)
         if not shared:
             shared["AᵀA"] = dense_product(scaled(self.A_T, counts), self.A)
+        engine.require_memory(shared["AᵀA"].nbytes, "A sweep of EASE", "Fit one model at a time.")
         return shared["AᵀA"].copy()
 
     def scores(self, histories: Histories) -> ndarray:
@@ -80,7 +81,7 @@ class EASE(ItemToItem):
         rows_over_D = scaled(rows, 1 / self.penalty)
         return dense(rows_over_D) - dense_product(rows_over_D, self.A_T) @ self.M
 
-    def block_size(self) -> int:
+    def _block_size(self) -> int:
         return min(engine.CELLS_PER_BLOCK // len(self.items) + 1, 1024)  # each block reads all of P
 
     def column_of_W(self, j: int) -> ndarray:

@@ -76,9 +76,6 @@ class Interactions:
         self._shared = {key: (place := self._shared.get(key, {}))}
         return place
 
-    def user_rows(self, ids: Any) -> ndarray:
-        return known_positions(self.users, ids, "user", "For someone new, use recommend_for(their items).")
-
     def item_columns(self, ids: Any) -> ndarray:
         return known_positions(self.items, ids, "item", "Choose items that someone rated in the training data.")
 
@@ -89,7 +86,10 @@ class Interactions:
 
     def histories(self, users: Any = None) -> "Histories":
         """Of some training users, or of all."""
-        return Histories(self, np.arange(len(self.users)) if users is None else self.user_rows(users))
+        if users is None:
+            return Histories(self, np.arange(len(self.users)))
+        advice = "For someone new, use recommend_for(their items)."
+        return Histories(self, known_positions(self.users, users, "user", advice))
 
     def newcomer(self, items: Any) -> "Newcomer":
         """From a list of items, oldest first, or a dict of item → rating."""
@@ -107,12 +107,11 @@ class Interactions:
     def _series_as_meant(self, series: pd.Series) -> list[Any] | dict[Any, Any]:
         """A Series may hold ids, or hold ratings under the ids."""
         require_same_ids(self.table, series)
-        if series.name == "item_id":
-            return series.tolist()
-        labels_fit, values_fit = ((self.items.get_indexer(ids) >= 0).all() for ids in (series.index, series))
-        if series.index.name == "item_id" or series.name == "rating" or (labels_fit and not values_fit):
+        if series.index.name == "item_id" != series.name:
             return series.to_dict()
-        if labels_fit and not series.index.equals(pd.RangeIndex(len(series))):
+        is_id = series.index.isin(self.items) & (not series.index.equals(pd.RangeIndex(len(series))))
+        may_be_ratings = series.name == "rating" or (is_id.any() if series.name is None else is_id.all())
+        if may_be_ratings and series.name != "item_id" and len(series):
             raise TypeError("Does this Series hold item ids, or ratings? Pass its .tolist() or its .to_dict() to say.")
         return series.tolist()
 
@@ -180,8 +179,9 @@ class Newcomer(Histories):
 
     def __init__(self, data: Interactions, columns: ndarray, ratings: list[Any] | None) -> None:
         super().__init__(data, np.array([len(data.users)]))  # beyond A, so that no model takes it for a user's
-        self._columns, self._ratings, self.has_stars = columns, ratings, ratings is not None
-        self._readers: list[Newcomer] = []  # those views of this person whose stars a model has read
+        self._columns, self._ratings = columns, ratings  # both oldest first
+        self.has_stars = ratings is not None
+        self._unread = {"stars"} if self.has_stars else set()  # shared with the copies that `within` makes
 
     def _row(self, values: ndarray) -> csr_array:
         order = np.argsort(self._columns)
@@ -195,7 +195,7 @@ class Newcomer(Histories):
     def stars(self) -> csr_array:
         if self._ratings is None:
             raise TypeError("This model needs a newcomer's ratings: give a dict of item → rating.")
-        self._readers.append(self)
+        self._unread.clear()
         return self._row(stars_of(pd.DataFrame({"rating": self._ratings}), "This model"))
 
     @cached_property
@@ -210,11 +210,11 @@ class Newcomer(Histories):
         columns = positions(data.items, self.data.items[self._columns], "item")
         ratings = self._ratings and [rating for rating, column in zip(self._ratings, columns) if column >= 0]
         other = Newcomer(data, columns[columns >= 0], ratings)
-        other._readers = self._readers
+        other._unread = self._unread
         return other
 
     def refuse_unread_stars(self, model: object) -> None:
-        if self.has_stars and not self._readers:
+        if self._unread:
             raise TypeError(
                 f"This {type(model).__name__} ignores a newcomer's stars, and would count an item with half a star "
                 "as a favorite. Give a list of the items that they liked, or use cf.ItemCF(use_ratings=True)."

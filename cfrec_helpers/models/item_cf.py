@@ -44,7 +44,7 @@ class ItemCF(ItemToItem):
     shrink: NotNegative = 0.0
     use_ratings: Switch = False
     neighbors_of: Side = "history"
-    threaded = True
+    _threaded = True
 
     def learn(self) -> None:
         A, A_T, d = self.A, self.A_T, self.item_degrees
@@ -70,7 +70,7 @@ class ItemCF(ItemToItem):
         return top_product(self.votes(histories), self.W, n, drop=histories.items)
 
     def pruned(self, k: int | None) -> Self:
-        smaller = self.keeping_what_it_learned(k=k)
+        smaller = self.copy_to_prune(k)
         smaller.neighbors = top(self.neighbors, smaller.k)
         smaller.W = as_weights(smaller.neighbors, self.neighbors_of, self.normalize)
         return smaller
@@ -96,7 +96,7 @@ class RP3beta(ItemToItem):
     beta: Number = 0.6
     normalize: Switch = False
     neighbors_of: Side = "history"
-    threaded = True
+    _threaded = True
 
     def learn(self) -> None:
         A, A_T, d = self.A, scaled(self.A_T, self.user_degrees**-self.alpha), self.item_degrees

@@ -12,6 +12,7 @@ from scipy.sparse import csr_array
 
 from .. import engine
 from ..rules import check_count
+from ..table import PAIR
 from .ids import extended, numbered, positions
 from .interactions import Histories, Interactions
 
@@ -56,8 +57,14 @@ class Scores(NamedTuple):
 def checked_scores(result: Any, histories: Histories) -> Scores:
     """Line up a model's result with the people and the items, or say what is wrong with it."""
     items, seen = histories.data.items, histories.items
+    if isinstance(result, pd.DataFrame) and not result.index.equals(histories.users):
+        result = _rows_for(histories, result)
     if isinstance(result, pd.Series | pd.DataFrame):
-        result, items, seen = _aligned(result, histories)
+        if (labels := result.axes[-1]).equals(items) and labels.name != "user_id":
+            result = _as_floats(result)
+        else:
+            _check_labels(labels, items, items, "item_id")
+            result, items, seen = _with_other_items(_as_floats(result), labels, histories)
     if sparse.issparse(result) and result.shape == seen.shape:
         return Scores(csr_array(result, dtype=float), items, seen)
     result = result.toarray() if sparse.issparse(result) else result
@@ -70,38 +77,41 @@ def checked_scores(result: Any, histories: Histories) -> Scores:
     return Scores(result if result.ndim == 2 else np.tile(result, (len(histories), 1)), items, seen)
 
 
-def _aligned(table: pd.Series | pd.DataFrame, histories: Histories) -> tuple[ndarray, pd.Index, csr_array]:
-    items, seen, labels = histories.data.items, histories.items, table.axes[-1]
-    is_numbered = isinstance(labels, pd.RangeIndex) and labels.name is None and labels.start == 0
-    is_unrelated = len(labels) and labels.name != "item_id" and (items.get_indexer(labels) < 0).all()
-    if is_unrelated or labels.name == "user_id" or (is_numbered and not labels.isin(items).all()):
-        raise ValueError(f"score() must label its result by item_id, as `seen` is, not {labels[:3].tolist()}.")
+def _as_floats(table: pd.Series | pd.DataFrame) -> ndarray:
+    is_plain = table.ndim == 2 and (table.dtypes == np.float64).all()  # these need no copy
+    return table.to_numpy() if is_plain else table.to_numpy(float, na_value=np.nan)
+
+
+def _check_labels(labels: pd.Index, asked: pd.Index, known: pd.Index, name: str) -> None:
+    """Refuse the other kind of id, and the 0, 1, 2… that pandas puts on a bare array."""
+    is_bare = isinstance(labels, pd.RangeIndex) and labels.name is None and labels.start == 0
+    is_by_position = is_bare and (len(labels) == len(asked) or not labels.isin(known).all())
+    is_foreign = labels.name in PAIR or (len(labels) > 0 and not labels.isin(asked).any())
+    if is_by_position or (is_foreign and labels.name != name):
+        raise ValueError(f"score() must label its result by {name}, as `seen` is, not {labels[:3].tolist()}.")
     if not labels.is_unique:
-        raise ValueError(f"score() gave two scores to the item {labels[labels.duplicated()].tolist()[0]!r}.")
-    if table.ndim == 2 and not table.index.equals(users := histories.users):
-        is_numbered = isinstance(table.index, pd.RangeIndex) and table.index.name is None and table.index.start == 0
-        if len(table) and (table.index.name == "item_id" or (is_numbered and len(table) == len(users))):
-            raise ValueError(f"score() must label its result by user_id, as `seen` is, not {table.index[:3].tolist()}.")
-        if (
-            len(table)
-            and not table.index.isin(users).any()
-            and (histories.is_newcomer or table.index.name != "user_id")
-        ):
-            who = "the newcomer" if histories.is_newcomer else users[:3].tolist()
-            raise ValueError(
-                f"score() has no row for {who}. Score the people in `seen`, and label the rows as it does. "
-                "self.seen() holds the training users alone."
-            )
-        table = table.reindex(users)
-    if not labels.equals(items):
-        columns, everything = extended(items, labels, "item")
-        places, items = numbered(pd.Series(everything))
-        seen = engine.move_columns(seen, places, len(items))
-        values = np.full((*table.shape[:-1], len(items)), np.nan)
-        values[..., places[columns]] = table.to_numpy(float, na_value=np.nan)
-        return values, items, seen
-    is_plain = table.ndim == 2 and (table.dtypes == np.float64).all()
-    return table.to_numpy() if is_plain else table.to_numpy(float, na_value=np.nan), items, seen
+        raise ValueError(f"score() gave two scores to the {name} {labels[labels.duplicated()].tolist()[0]!r}.")
+
+
+def _rows_for(histories: Histories, table: pd.DataFrame) -> pd.DataFrame:
+    """The table's rows in the order of the people. Someone who has none gets no scores."""
+    if histories.is_newcomer and len(table) and not table.index.hasnans:
+        raise ValueError(
+            "score() has no row for the newcomer. Score the people in `seen`, and label the rows as it does. "
+            "self.seen() holds the training users alone."
+        )
+    if len(table):
+        _check_labels(table.index, histories.users, histories.data.users, "user_id")
+    return table.reindex(histories.users)
+
+
+def _with_other_items(values: ndarray, labels: pd.Index, histories: Histories) -> Scores:
+    """Scores for any items, under the sorted ids of those and of the training items."""
+    columns, everything = extended(histories.data.items, labels, "item")
+    places, items = numbered(pd.Series(everything))
+    matrix = np.full((*values.shape[:-1], len(items)), np.nan)
+    matrix[..., places[columns]] = values
+    return Scores(matrix, items, engine.move_columns(histories.items, places, len(items)))
 
 
 def require_independence(scores: Callable[[Histories], Any], data: Interactions, model: str) -> None:
@@ -168,4 +178,4 @@ def warn_of_empty_lists(data: Interactions, people: int, served: int, cold: int 
             "recommendation needs someone who shares one of your items and has another. Try cf.k_core to keep the "
             "connected part, or cf.MostPopular()."
         )
-    warnings.warn(" ".join(causes), stacklevel=5)
+    warnings.warn(" ".join(causes), stacklevel=5 if cold else 4)

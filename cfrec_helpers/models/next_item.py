@@ -27,21 +27,20 @@ class NextItem(ItemToItem):
     decay: Share = 0.8
     window: Count = 20
     alpha: Number = 0.3
-    threaded = True
+    _threaded = True
 
     def learn(self) -> None:
         age, d = self.data.age, self.item_degrees
-        place = (age.indptr[row_of_each(age) + 1] - 1 - age.data).astype(int)
-        sequence = np.empty(age.nnz, np.int32)  # every user's items in order, one user after another
-        sequence[place] = age.indices
-        events = with_values(age, place).T.tocsr()  # for each item, its places in that sequence
-        steps_left = age.T.tocsr().data
+        sequence = np.empty(age.nnz, np.int32)  # one user after another, each with the latest item first
+        sequence[age.indptr[row_of_each(age)] + age.data.astype(int)] = age.indices
+        events = age.T.tocsr()  # a row per item i, with its age in each history that has it
+        places = age.indptr[events.indices] + events.data.astype(int)  # where those stand in the sequence
 
         follows = csr_array((len(d), len(d)))
-        for gap in range(1, min(self.window, int(steps_left.max())) + 1):
-            weights = self.decay ** (gap - 1) * (steps_left >= gap)
-            later = sequence.take(events.data + gap, mode="clip")
-            follows += csr_array((weights, later, events.indptr), shape=follows.shape)  # repeats add up
+        for gap in range(1, min(self.window, int(events.data.max())) + 1):
+            j = sequence.take(places - gap, mode="clip")
+            weights = self.decay ** (gap - 1) * (events.data >= gap)  # 0 where the history ends sooner
+            follows += csr_array((weights, j, events.indptr), shape=follows.shape)  # repeats add up
         divisors = (d ** (1 - self.alpha))[row_of_each(follows)] * (d**self.alpha)[follows.indices]
         self.W = with_values(follows, follows.data / divisors)
 

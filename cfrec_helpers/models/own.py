@@ -1,12 +1,10 @@
 """A model of your own, in labeled pandas tables."""
 
 import inspect
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
 
 from .base import Model
 from .interactions import Histories
@@ -25,6 +23,8 @@ class Recommender(Model):
     Work to be done once per fit goes in `learn`. It is a `Model`, and has all that a Model has.
     """
 
+    _has_shortcuts = False  # `top`, `pruned` and `scores` are free names here
+
     def score(self, seen: pd.DataFrame) -> Any:
         """Scores for the people in `seen`, a 0/1 table with a row per user_id and a column per item_id.
 
@@ -34,22 +34,16 @@ class Recommender(Model):
         Name a parameter `stars` or `age` to get a table like `seen`, with each item's rating or with how many
         items came after it, and NaN where unseen.
         """
-        raise NotImplementedError(f"{type(self).__name__} needs a method score(self, seen) that returns scores.")
+        raise NotImplementedError(
+            f"{type(self).__name__} needs a method score(self, seen). For scores(self, histories), subclass cf.Model."
+        )
 
     def seen(self) -> pd.DataFrame:
         """The training data as a 0/1 table, with a row per user_id and a column per item_id."""
         return self.data.labeled(self.data.A, self.data.users)
 
-    def scores(self, histories: Histories) -> Any:
+    def _scores(self, histories: Histories) -> Any:
         users, labeled = histories.users, self.data.labeled
         asked_for = [name for name in list(inspect.signature(self.score).parameters)[1:] if name in ("stars", "age")]
         extras = {name: labeled(getattr(histories, name), users, np.nan) for name in asked_for}
         return self.score(labeled(histories.items, users), **extras)
-
-    # A class that writes `score` is free to use the names `scores` and `top` for things of its own.
-
-    def _scoring(self) -> Callable[..., Any]:
-        return super()._scoring() if type(self).score is Recommender.score else Recommender.scores
-
-    def _shortcut(self, histories: Histories, n: int) -> csr_array | None:
-        return super()._shortcut(histories, n) if type(self).score is Recommender.score else None

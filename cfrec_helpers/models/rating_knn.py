@@ -1,6 +1,7 @@
 """Predict stars from the neighbors who have rated."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
+from functools import partial
 from math import inf
 from typing import Any, Literal, Self
 
@@ -10,6 +11,7 @@ from numpy import ndarray
 from scipy.sparse import csr_array
 
 from .. import engine
+from ..engine import dense
 from ..rules import Count, Neighbors, NotNegative, NumberOrNone
 from ..table import check_table
 from .base import Model
@@ -18,6 +20,8 @@ from .interactions import Histories
 from .lists import neighbor_table
 
 MOST_STORED = 40_000_000  # similarities. Beyond this they are found anew whenever they are needed
+# The similarities of some members; each pair's member; its other side; and the residuals, as other sides × members.
+Oriented = tuple[Callable[[ndarray], csr_array], ndarray, ndarray, csr_array]
 
 
 class RatingKNN(Model):
@@ -62,7 +66,7 @@ class RatingKNN(Model):
         if self.between == "items" and engine.most_entries(self.members, self.members_T) <= MOST_STORED:
             every = np.arange(len(self.items))  # one list needs every item's similarities, so keep them
             self.S = engine.stack(engine.map_blocks(lambda b: self.similarities(every[b]), len(every), 64, "Comparing"))
-        self.ks = [self.k]  # `pruned` adds to these, and one pass predicts for all
+        self.ks = [self.k]  # this model shares these two with its pruned copies
         self.answers: dict[Hashable, ndarray] = {}
 
     def compared(self, stars: csr_array) -> csr_array:
@@ -71,56 +75,63 @@ class RatingKNN(Model):
             return engine.with_values(stars, (stars.data > self.threshold).astype(float))
         return self.baseline.residuals(stars) if self.compares_residuals else stars
 
-    def similarities(self, members: ndarray, newcomer: Histories | None = None) -> csr_array:
-        """The positive similarities of some members, or of a new user, to all members."""
-        if newcomer is None and self.S is not None:
+    def similarities(self, members: ndarray, values: csr_array | None = None) -> csr_array:
+        """The positive similarities of some members to all members. A new user brings their own `values`."""
+        if self.S is not None:
             return engine.take_rows(self.S, members)
-        values = engine.take_rows(self.members, members) if newcomer is None else self.compared(newcomer.stars)
+        values = engine.take_rows(self.members, members) if values is None else values
         formula = "cosine" if self.compares_residuals else self.similarity
         return engine.corated_similarities(values, self.members_T, members, formula, self.shrink, self.min_overlap)
 
-    def deviations(self, histories: Histories, people: ndarray, columns: ndarray, ks: list[Any]) -> list[ndarray]:
-        """For each k, and pairs of a person and an item: the weighted mean of k neighbors' residuals, or NaN."""
+    def oriented(self, histories: Histories, people: ndarray, columns: ndarray) -> Oriented:
+        """Pairs of a person and an item, turned so that one formula serves between users and between items."""
         if self.between == "users":
-            newcomer = histories if histories.is_newcomer else None
-            find = lambda some: self.similarities(histories.rows[some], newcomer)  # noqa: E731
-            return engine.neighbor_means(find, people, columns, self.residuals_by_item, ks)
-        residuals, find = self.baseline.residuals(histories.stars), self.similarities
-        if residuals.nnz < len(self.items):  # a few histories: only their items can be neighbors, and S is symmetric
-            rated = np.unique(residuals.indices)
-            to_rated = engine.move_columns(self.similarities(rated).T.tocsr(), rated, len(self.items))
-            find = lambda some: engine.take_rows(to_rated, some)  # noqa: E731
-        return engine.neighbor_means(find, columns, people, residuals, ks)
+            values = self.compared(histories.stars) if histories.is_newcomer else None
+            similar_users = lambda some: self.similarities(histories.rows[some], values)  # noqa: E731
+            return similar_users, people, columns, self.residuals_by_item
+        residuals = self.baseline.residuals(histories.stars)
+        if residuals.nnz >= len(self.items) or len(columns) == 1:
+            return self.similarities, columns, people, residuals
+        rated = np.unique(residuals.indices)  # a few histories: only their items can be neighbors, and S is symmetric
+        to_rated = engine.move_columns(self.similarities(rated).T.tocsr(), rated, len(self.items))
+        return partial(engine.take_rows, to_rated), columns, people, residuals
+
+    def scores(self, histories: Histories) -> ndarray:
+        centers = self.baseline.centers(histories.stars)
+        people, columns = np.indices(centers.shape, np.int32).reshape(2, -1)
+        (deviations,) = engine.neighbor_means(*self.oriented(histories, people, columns), [self.k])
+        return np.clip(centers + np.nan_to_num(deviations).reshape(centers.shape), *self.baseline.scale)
 
     def predict(self, pairs: pd.DataFrame) -> pd.DataFrame:
         """The rows of `pairs`, in order, with `prediction` and `fallback`: True where evidence was lacking."""
         check_table(pairs, "pairs to predict")
         rows, columns = self.data.locate(pairs)
-        deviations, question = np.full(len(pairs), np.nan), rows.tobytes() + columns.tobytes()
+        deviations = np.full(len(pairs), np.nan)
         if (known := (rows >= 0) & (columns >= 0)).any():
-            if (self.k, question) not in self.answers:
-                found = self.deviations(self.data.histories(), rows[known], columns[known], self.ks)
-                self.answers.clear()
-                self.answers.update({(k, question): answer for k, answer in zip(self.ks, found)})
-            deviations[known] = self.answers.pop((self.k, question))
+            deviations[known] = self.deviations(rows[known], columns[known])
         prediction = np.clip(self.baseline.centers_at(rows, columns) + np.nan_to_num(deviations), *self.baseline.scale)
         return pairs.assign(prediction=prediction, fallback=np.isnan(deviations))
 
-    def scores(self, histories: Histories) -> ndarray:
-        centers = self.baseline.centers(histories.stars)
-        people, columns = np.indices(centers.shape, np.int32).reshape(2, -1)
-        deviations = self.deviations(histories, people, columns, [self.k])[0]
-        return np.clip(centers + np.nan_to_num(deviations).reshape(centers.shape), *self.baseline.scale)
+    def deviations(self, rows: ndarray, columns: ndarray) -> ndarray:
+        """For each pair, the weighted mean of k neighbors' residuals, or NaN. One pass serves every k of a sweep."""
+        pairs = rows.tobytes() + columns.tobytes()
+        if (self.k, pairs) not in self.answers:
+            means = engine.neighbor_means(*self.oriented(self.data.histories(), rows, columns), self.ks)
+            self.answers.clear()
+            self.answers.update({(k, pairs): mean for k, mean in zip(self.ks, means)})
+        return self.answers.pop((self.k, pairs))
 
     def pruned(self, k: int | None) -> Self:
-        smaller = self.keeping_what_it_learned(k=k)
+        smaller = self.copy_to_prune(k)
         self.ks.append(smaller.k)
         return smaller
 
     def similar_users(self, user: Hashable, n: int = 10) -> pd.DataFrame:
         """The n users most like this one: rank, user_id, similarity."""
         self._require_between("users")
-        return neighbor_table(self.data, "user", self._similar_to(self.data.history_of(user)), n)
+        person = self.data.history_of(user)
+        values = self.compared(person.stars) if person.is_newcomer else None
+        return neighbor_table(self.data, "user", self.similarities(person.rows, values), n)
 
     def similar_items(self, item: Hashable, n: int = 10) -> pd.DataFrame:
         """The n items most like this one: rank, item_id, similarity."""
@@ -131,31 +142,24 @@ class RatingKNN(Model):
         """The terms that sum to one prediction: the center, each neighbor, and any clipping."""
         person, column = self.data.history_of(user), self.data.item_columns([item])
         center = self.baseline.centers(person.stars)[0, column[0]]
+        similarities, member, other, residuals = self.oriented(person, np.array([0]), column)
+        residuals = engine.take_rows(residuals, other)
+        best = engine.ranked(engine.top(dense(similarities(member)) * dense(engine.pattern(residuals)), self.k))
+        terms = best.data / best.data.sum() * dense(residuals)[0, best.indices]
         if self.between == "users":
-            name, ids, similar = "user_id", self.users, self._similar_to(person)
-            residuals = engine.take_rows(self.residuals_by_item, column)
+            name, ids, stars = "user_id", self.users, self.data.stars()[best.indices, column.repeat(best.nnz)]
         else:
-            name, ids, similar = "item_id", self.items, self.similarities(column)
-            residuals = self.baseline.residuals(person.stars)
-        best = engine.ranked(engine.top(engine.dense(similar) * engine.dense(engine.pattern(residuals)), self.k))
-        terms = best.data / best.data.sum() * engine.dense(residuals)[0, best.indices]
-        if self.between == "users":
-            stars = self.data.stars()[best.indices, column.repeat(best.nnz)]
-        else:
-            stars = engine.dense(person.stars)[0, best.indices]
+            name, ids, stars = "item_id", self.items, dense(person.stars)[0, best.indices]
 
         clipping = np.clip(center + terms.sum(), *self.baseline.scale) - center - terms.sum()
         table = {
             "term": ["center", *["neighbor"] * best.nnz, "clipping"],
             name: pd.Series([np.nan, *ids[best.indices].tolist(), np.nan], dtype=object),
             "similarity": [np.nan, *best.data, np.nan],
-            "rating": [np.nan, *engine.dense(stars).ravel(), np.nan],
+            "rating": [np.nan, *dense(stars).ravel(), np.nan],
             "contribution": [center, *terms, clipping],
         }
         return self.data.marked(pd.DataFrame(table)[: None if abs(clipping) > 1e-12 else -1])
-
-    def _similar_to(self, person: Histories) -> csr_array:
-        return self.similarities(person.rows, person if person.is_newcomer else None)
 
     def _require_between(self, between: str) -> None:
         if self.between != between:

@@ -5,7 +5,7 @@ from numpy import ndarray
 from scipy.sparse import csr_array
 
 from .. import engine
-from ..engine import Matrix, cosine, dense, follow_edges, scaled, top_product
+from ..engine import Matrix, cancelling_sum, cosine, dense, follow_edges, scaled, top_product
 from ..rules import Number
 from .interactions import Histories
 from .item_to_item import ItemToItem
@@ -31,7 +31,7 @@ class ResourceAllocation(ItemToItem):
     lam: Number = 1.0
     beta: Number = 0.0
     redundancy: Number = 0.0
-    threaded = True
+    _threaded = True
 
     def learn(self) -> None:
         d, (users, items) = self.item_degrees, self.A.shape
@@ -46,25 +46,28 @@ class ResourceAllocation(ItemToItem):
     def votes(self, histories: Histories) -> csr_array:
         return scaled(histories.items, self.item_degrees**self.beta)
 
-    def flow(self, resource: Matrix, leaving: ndarray, arriving: ndarray) -> Matrix:
+    def flow(self, resource: Matrix, backward: bool = False) -> Matrix:
         """One round, for each row of resource: items → users → items."""
         A, A_T, d = self.A, self.A_T, self.user_degrees
+        leaving, arriving = (self.arriving, self.leaving) if backward else (self.leaving, self.arriving)
         at_users = follow_edges(resource, A_T, A, leaving, np.ones(len(d)))
         return follow_edges(at_users, A, A_T, 1 / d, arriving)
 
-    def spread(self, resource: csr_array, leaving: ndarray, arriving: ndarray) -> list[Matrix]:
-        once = self.flow(resource, leaving, arriving)
-        return [once, self.flow(once, leaving, arriving)] if self.redundancy else [once]
-
-    def total(self, once: Matrix, twice: Matrix | None = None) -> Matrix:
-        return once if twice is None else engine.cancelling_sum(once, twice, self.redundancy)
+    def times_W(self, rows: csr_array, backward: bool = False) -> Matrix:
+        """rows · (W + redundancy · W²). Run backward, the flow multiplies by the transpose."""
+        if self.W is not None:
+            return rows @ (self.W.T if backward else self.W)
+        once = self.flow(rows, backward)
+        return cancelling_sum(once, self.flow(once, backward), self.redundancy) if self.redundancy else once
 
     def scores(self, histories: Histories) -> Matrix:
         if self.rounds is None or self.W is not None or histories.is_newcomer:
             return self.times_W(self.votes(histories))
-        if (people := histories.rows.tobytes()) not in self.rounds:
-            self.rounds[people] = self.spread(self.votes(histories), self.leaving, self.arriving)
-        return self.total(*self.rounds[people])
+        if (people := histories.rows.tobytes()) not in self.rounds:  # both rounds serve every redundancy of a sweep
+            once = self.flow(self.votes(histories))
+            self.rounds[people] = once, self.flow(once)
+        once, twice = self.rounds[people]
+        return cancelling_sum(once, twice, self.redundancy)
 
     def top(self, histories: Histories, n: int) -> csr_array | None:
         """On a sparse graph, the last step can keep each person's n best as it goes."""
@@ -80,9 +83,5 @@ class ResourceAllocation(ItemToItem):
 
         return engine.stack(engine.map_blocks(best, len(histories), 256, "Scoring"))
 
-    def times_W(self, rows: csr_array) -> Matrix:
-        return self.total(*self.spread(rows, self.leaving, self.arriving)) if self.W is None else rows @ self.W
-
     def column_of_W(self, j: int) -> ndarray:
-        unit = engine.one_per_row(np.array([j]), len(self.items))
-        return dense(self.total(*self.spread(unit, self.arriving, self.leaving)))[0]  # the same flow, run backward
+        return dense(self.times_W(engine.one_per_row(np.array([j]), len(self.items)), backward=True))[0]

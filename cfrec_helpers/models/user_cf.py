@@ -35,7 +35,7 @@ class UserCF(Model):
     iif: Switch = False
     shrink: NotNegative = 0.0
     use_ratings: Switch = False
-    positive_only = threaded = True
+    positive_only = _threaded = True
 
     def learn(self) -> None:
         self.votes = self.data.stars("use_ratings=True") if self.use_ratings else self.A
@@ -63,7 +63,7 @@ class UserCF(Model):
         return top_product(self.neighbors(histories), self.votes, n, drop=histories.items)
 
     def pruned(self, k: int | None) -> Self:
-        smaller = self.keeping_what_it_learned(k=k)
+        smaller = self.copy_to_prune(k)
         smaller.W = top(self.W, smaller.k)
         return smaller
 
