@@ -123,6 +123,7 @@ def test_text_ids_stay_as_typed():
         ("user,item\n1,'71\n2,'Til Dawn\n", [(1, "'71"), (2, "'Til Dawn")]),
         ("user,item\nchloé,a b\nchloe\u0301,c\xa0d\n", [("chloé", "a b"), ("chloé", "c d")]),
         ("ann,Rock 'n' Roll,4\nbo,It's Up,2\n", [("ann", "Rock 'n' Roll", 4), ("bo", "It's Up", 2)]),
+        ("Order ID,Customer Email,Product Name\n1,a@example.org,Mug\n", [("a@example.org", "Mug")]),
         ("1::Alien: Two, The::4\n", [(1, "Alien: Two, The", 4)]),
         ("name,userId,title,movieId,score\nann,1,Up,7,4\n", [(1, 7, 4)]),
         ('user,item,rating,review\n1,2,3,"good,\nreally"\n4,5,1,\n', [(1, 2, 3), (4, 5, 1)]),
@@ -177,6 +178,11 @@ def test_spellings_of_a_date(read, date):
     assert read(f'user,item,date\n1,2,"{date}"\n')["timestamp"].tolist() == [JANUARY_31]
 
 
+@pytest.mark.parametrize("date", ["2024", "202401"])
+def test_a_year_or_a_month_is_its_first_day(read, date):
+    assert read(f"user,item,date\n1,2,{date}\n")["timestamp"].tolist() == [JANUARY_31 - 30 * 86400]
+
+
 def test_one_clear_date_settles_the_others(read):
     times = read("user,item,date\n1,2,01/02/2024\n1,3,31/01/2024\n")["timestamp"]
     assert times.tolist() == [JANUARY_31 + 86400, JANUARY_31]
@@ -219,6 +225,7 @@ NAMES = {
     "cp1254": "Çağla|Gökhan|İbrahim|Kış Uykusu|Yağmur",
     "cp1251": "Мария|Пётр|Сталкер|Ирония судьбы",
     "gb18030": "李四|王五|霸王别姬|活着|陈静",
+    "big5hkscs": "陳怡君|林志明|臥虎藏龍|悲情城市",
     "cp932": "田中|鈴木|七人の侍|東京物語|さくら",
     "cp949": "이영희|올드보이|박지성|괴물",
 }
@@ -234,6 +241,11 @@ def test_no_name_is_garbled(read, encoding):
             assert rows(read("\n".join(map(",".join, [("user", "item"), *pairs])).encode(encoding))) == pairs
         except ValueError as error:
             assert f"encoding='{encoding}'" in str(error)
+
+
+def test_a_guess_of_big5_is_reported(read, capsys):
+    assert rows(read("user,item\n林志明,悲情城市的故事\n".encode("big5"))) == [("林志明", "悲情城市的故事")]
+    assert "big5" in capsys.readouterr().out
 
 
 def test_an_accent_far_down_and_the_guess_is_reported(read, capsys):
@@ -270,6 +282,7 @@ def test_refused_files(name, message):
         ('user,item,rating\n1,"Up,3\n2,Heat",4\n', "quotation mark on line 2"),
         ("user,item,rating\n1,2,3\nTotal,2,3\n", "line 3.*totals"),
         ("user,item\n1,2\nuser,item\n3,4\n", "line 3.*repeats the header"),
+        ("user;item;date\n1;2;1,70675E+12\n", "line 2.*rounded"),
         ("user,isbn\n1,9.78044E+12\n", "line 2.*rounded"),
         ('user,item,plays\n1,2,"1,234"\n', "line 2.*'1,234'.*decimal="),
         ("user;item;plays\n1;2;1.234\n", "line 2.*'1.234'.*decimal="),

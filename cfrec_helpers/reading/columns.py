@@ -73,7 +73,7 @@ def candidates(header: Row, role: str, chosen: Chosen) -> list[int]:
         [name + ending for name in usual for ending in ("id", "编号")],
         [role],
         usual,
-        last_resort + [name + ending for name in usual for ending in ("name", "title")],
+        last_resort + [name + ending for name in usual for ending in ("name", "title", "email")],
     ):
         if found := [at for at, name in enumerate(names) if name in wanted and name not in taken]:
             return found

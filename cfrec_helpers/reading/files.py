@@ -54,7 +54,7 @@ def _encoding_of(content: bytes, name: str) -> str:
     guess = chardet.detect(content, include_encodings=UNICODE + CODE_PAGES, max_bytes=len(content) + 1)
     if not guess["encoding"]:
         raise ValueError("this does not look like text. Save it as xlsx, or as CSV in UTF-8.")
-    if (found := codecs.lookup(guess["encoding"]).name) not in CODE_PAGES:
+    if (found := codecs.lookup(guess["encoding"]).name) in UNICODE:
         return found
     words = [word for word in dict.fromkeys(re.split(rb"[\t,;\r\n]", content)) if not word.isascii()]
     readings = {page: [word.decode(page, "replace") for word in words] for page in [found, *CODE_PAGES]}

@@ -118,15 +118,18 @@ def as_seconds(cells: pd.Series, marks: str, day_first: bool | None) -> np.ndarr
                 cells = cells.astype("int64[pyarrow]")
             elif cells.str.match(r"\d{4}-\d\d-\d\d").all():
                 return _since_1970(pd.to_datetime(cells, format="ISO8601", utc=True))
-    if not TIME_AS_NUMBER.fullmatch(str(cells.iloc[0]).strip()):
+    first = Column(cells.head(1))
+    first.refuse(map(ROUNDED_BY_EXCEL.fullmatch, first.texts), f"is a time that a spreadsheet rounded. {OR_NO_TIMES}")
+    if not TIME_AS_NUMBER.fullmatch(first.texts[0]):
         return _from_dates(Column(cells), day_first)
     numbers = as_numbers(cells, marks, OR_NO_TIMES)
     least, most = numbers.min(), numbers.max()
     digits = len(f"{most:.0f}")
-    if digits in (8, 10, 12, 14) and least / 10 ** (digits - 4) >= 1900 and most / 10 ** (digits - 4) < 2100:
-        column = Column(pd.Series(numbers.astype(np.int64), cells.index, name=cells.name))  # 20240131, 202401311230
-        dates = pd.to_datetime([text.ljust(14, "0") for text in column.texts], "coerce", format="%Y%m%d%H%M%S")
-        if digits != 10 or not dates.hasnans:  # ten digits may also be seconds of the 2030s
+    if digits in range(4, 15, 2) and least / 10 ** (digits - 4) >= 1900 and most / 10 ** (digits - 4) < 2100:
+        column = Column(pd.Series(numbers.astype(np.int64), cells.index, name=cells.name))  # 2024 to 20240131123000
+        whole = [text + "YYYY0101000000"[digits:] for text in column.texts]
+        dates = pd.to_datetime(whole, "coerce", format="%Y%m%d%H%M%S")
+        if digits not in (6, 10) or not dates.hasnans:  # these may also be seconds, or count the events
             column.refuse(dates.isna(), f"is not a date. {OR_NO_TIMES}")
             return _since_1970(dates)[column.codes]
     if least >= SPREADSHEET_DAY_OF_1970 and most < 60_000:
