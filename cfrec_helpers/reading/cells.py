@@ -2,10 +2,10 @@
 
 import json
 import re
+import statistics
 from collections import Counter
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from .columns import ABOUT_LISTS, TOP, Chosen, Row, is_number, named_header, top_rows
@@ -26,48 +26,41 @@ def text_cells(text: str, chosen: Chosen, separator: str | None, quotes: bool | 
     if chosen["user"] is None and _looks_like_lists(top, rows):
         raise ValueError(f"its lines hold ids in varying number. {ABOUT_LISTS}")
     mark = separator if len(separator.encode()) == 1 else ONE_CHARACTER
-    text = text.replace(separator, mark)
-    if mark == " ":
-        text = re.sub("(?m)^ +| +(?= |$)", "", text)
-    width = Counter(map(len, rows)).most_common(1)[0][0]
-    if '"' in text:
+    text = re.sub("(?m)^ +| +(?= |$)", "", text) if mark == " " else text.replace(separator, mark)
+    width = statistics.mode(map(len, rows))
+    if '"' in text and quotes is not False:
         text = _tidy_quotes(text + "\n", mark, [row for row in rows if len(row) == width], quotes)
-    cells = _parse(text, mark, width, quotes)
-    lines = np.arange(len(cells)) + 1
-    if LINE_BREAK in text:
-        breaks = np.array([row.count(LINE_BREAK) for row in text.split("\n")[: len(cells)]])
-        lines += breaks.cumsum() - breaks
-    return cells.set_axis(pd.Index(lines, name="line")), separator
+    return _numbered(_parse(text, mark, width, quotes)), separator
 
 
 def list_cells(text: str, separator: str | None) -> pd.DataFrame:
     """The pairs of a text in which each line is a user and then their items."""
     cut = re.compile(re.escape(separator) if separator else r"[\s,;]+")
     lines = [cut.split(line.strip()) for line in text.split("\n")]
-    pairs = [(at, user, item) for at, (user, *items) in enumerate(lines, 1) for item in items or [""]]
+    pairs = [
+        (at, user, item) for at, (user, *items) in enumerate(lines, 1) for item in list(filter(None, items)) or [""]
+    ]
     return pd.DataFrame(pairs, columns=["line", "user", "item"], dtype=object).set_index("line")
 
 
 def json_cells(text: str) -> pd.DataFrame:
-    """The cells of a text with one JSON object on each line, under their keys."""
-    lines = {at: line for at, line in enumerate(text.split("\n"), 1) if line.strip()}
-    is_one_list = text.lstrip().startswith("[")
+    """The cells of JSON objects, one on each line or all in one list, under their keys."""
+    if not text.lstrip().startswith("["):
+        text = "[" + ",\n".join(line.strip() or "{}" for line in text.split("\n")) + "]"
     try:
-        text = text if is_one_list else "[" + ",\n".join(lines.values()) + "]"
         records = json.loads(text, parse_int=str, parse_float=str)
     except json.JSONDecodeError as error:
-        line = error.lineno if is_one_list else list(lines)[error.lineno - 1]
-        raise ValueError(f"line {line} is not one JSON object. Correct or delete it.") from None
+        raise ValueError(f"line {error.lineno} is not one JSON object. Correct or delete it.") from None
     if not all(isinstance(record, dict) for record in records):
         raise ValueError("it holds JSON values other than objects. Correct or delete them.")
-    numbers = list(lines) if len(lines) == len(records) else range(1, len(records) + 1)
-    return pd.DataFrame(records, pd.Index(numbers, name="line"), dtype=object).fillna("").astype("string[pyarrow]")
+    return _numbered(pd.DataFrame(records, dtype=object).fillna("").astype("string[pyarrow]"))
 
 
 def sheet_cells(path: Path, chosen: Chosen, sheet: str | int | None) -> pd.DataFrame:
     """The cells of the sheet that is asked for, or of the only one that can hold the ratings."""
     from python_calamine import CalamineError
 
+    require_room(10 * path.stat().st_size)  # they are packed about tenfold
     try:
         sheets = pd.read_excel(path, None, header=None, dtype=str, na_filter=False, engine="calamine")
     except CalamineError as error:
@@ -77,8 +70,11 @@ def sheet_cells(path: Path, chosen: Chosen, sheet: str | int | None) -> pd.DataF
     if len(names) != 1:
         choices = " or ".join(f"sheet={name!r}" for name in names or sheets)
         raise ValueError(f"which sheet holds the ratings? Pass {choices}.")
-    cells = pd.DataFrame(sheets[names[0]].to_numpy(), dtype=object)
-    return cells.set_axis(pd.Index(cells.index + 1, name="line"))
+    return _numbered(pd.DataFrame(sheets[names[0]].to_numpy(), dtype=object))
+
+
+def _numbered(cells: pd.DataFrame) -> pd.DataFrame:
+    return cells.set_axis(pd.RangeIndex(1, len(cells) + 1, name="line"))
 
 
 def _parse(text: str, mark: str, width: int, quotes: bool | None) -> pd.DataFrame:
@@ -93,10 +89,11 @@ def _parse(text: str, mark: str, width: int, quotes: bool | None) -> pd.DataFram
         return "skip"
 
     names = list(map(str, range(width)))
+    quote = False if quotes is False else '"'
     table = csv.read_csv(
         pa.BufferReader(text.encode()),
         csv.ReadOptions(column_names=names, use_threads=False, block_size=2**24),
-        csv.ParseOptions(delimiter=mark, ignore_empty_lines=False, invalid_row_handler=note),
+        csv.ParseOptions(delimiter=mark, quote_char=quote, ignore_empty_lines=False, invalid_row_handler=note),
         csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
     )
     if not misfits:
@@ -104,7 +101,7 @@ def _parse(text: str, mark: str, width: int, quotes: bool | None) -> pd.DataFram
     lines, widest = text.split("\n"), max(width, *misfits.values())
     for at, cells in misfits.items():
         if quotes is None and cells < width == lines[at - 1].count(mark) + 1:
-            raise ValueError(f"quotation marks make row {at} shorter than the others. {ABOUT_QUOTES}")
+            raise ValueError(f"quotation marks make line {at} shorter than the others. {ABOUT_QUOTES}")
     require_room(widest * len(lines))
     filled = (line and line + mark * (widest - misfits.get(at, width)) for at, line in enumerate(lines, 1))
     return _parse("\n".join(filled), mark, widest, quotes)
@@ -152,28 +149,26 @@ def _tidy_quotes(text: str, mark: str, rows: list[Row], quotes: bool | None) -> 
         return len(cells) >= len(rows[0]) and all(is_number(cells[at] or "0") for at in numeric)
 
     def mend(found: re.Match[str]) -> str:
-        if not found["end"]:
-            return found["sound"]
-        if found["long"] and quotes is None:
-            first, last = found.start("long"), text.index("\n", found.end("long"))
+        cell = found["cell"] or ""
+        if found["stray"]:
+            cell = '"' + cell.replace('"', '""') + '"'
+        elif found["escaped"]:
+            cell = cell.replace('\\"', '""')
+        elif "\n" in cell and quotes is None:
+            first, last = found.start("cell"), text.index("\n", found.end("cell"))
             if any(map(is_row, text[first:last].split("\n")[1:])):
                 start, end = text.count("\n", 0, first) + 1, text.count("\n", 0, last) + 1
                 raise ValueError(f"a quotation mark on line {start} is closed only on line {end}. {ABOUT_QUOTES}")
-        if found["stray"]:
-            cell = '"' + found["stray"].replace('"', '""') + '"'
-        else:
-            cell = found["padded"] or (found["long"] or found["escaped"].replace('\\"', '""')).replace("\n", LINE_BREAK)
-        return found["sound"] + cell + found["end"]
+        return found["sound"] + cell.replace("\n", LINE_BREAK) + found["end"]
 
     ends = re.escape(mark) + r"\n"
-    outside = ends if quotes is False else r"\n"  # what an ordinary pair of quotation marks cannot hold
-    ordinary = rf'"(?:[^"{outside}]++|"")*+"'
     pattern = rf"""
-        (?P<sound>(?:(?:{ordinary}|(?![ ]*")[^{ends}]*+)[{ends}])*+)  # any run of ordinary cells, and then
-        (?:\Z|[ ]*(?:
-            (?P<padded>{ordinary})  # one with spaces outside its quotes,
-            |(?P<escaped>"(?:[^"\\{outside}]|\\"?+)*+")  # one with a backslash before a mark, as databases write it,
-            |(?P<long>{"(?!)" if quotes is False else QUOTED})  # one over several lines,
+        (?P<sound>(?:(?:"(?:[^"\n]++|"")*+"|(?![ ]*")[^{ends}]*+)[{ends}])*+)  # any run of ordinary cells, and then
+        [ ]*(?P<cell>
+            (?P<escaped>"(?:[^"\\\n]|\\"?+)*+")  # one with a backslash before a mark, as databases write it,
+            |{QUOTED}  # one over several lines, or with spaces around it,
             |(?P<stray>[^{ends}]+)  # or one whose mark is only text
-        )[ ]*?(?P<end>[{ends}]))"""
-    return re.sub(pattern, mend, text, flags=re.VERBOSE)
+        )?[ ]*?(?P<end>[{ends}]|\Z)"""
+    text = re.sub(pattern, mend, text, flags=re.VERBOSE)
+    # An empty line makes up for each break inside a cell, so that the lines below keep their numbers.
+    return re.sub(f"{LINE_BREAK}.*", lambda rest: rest[0] + "\n" * rest[0].count(LINE_BREAK), text)

@@ -10,6 +10,7 @@ from .values import LINE_BREAK
 
 Row = list[Any]
 Chosen = dict[str, Any]  # the caller's options: role → a name, a position, None (find it) or False (skip it)
+Cells = dict[str, pd.Series]  # role → its column
 
 TOP = 60  # a header is looked for in this many lines
 ROLES = ["user", "item", "rating", "timestamp"]
@@ -43,6 +44,9 @@ NAMES = {
 PREFERRED = {"item": ["parentasin"], "rating": ["userrating", "yourrating", "myrating", "userscore", "myscore"]}
 IS_DATE = re.compile(r"\d{1,4}[-/.年] ?(\d\d?|[A-Z][a-z]{2})[-/.月] ?\d{1,4}(?![\d-]|\.\d)").match
 ABOUT_LISTS = "If each line is a user and then their items, pass lists=True."
+ONE_PERSON = """one person's films, with no user column. To get their recommendations:
+  mine = cf.read_history(file, movies)
+  model.recommend_for(mine.item_id[mine.liked], exclude=mine.item_id)"""
 
 
 def is_number(cell: str) -> bool:
@@ -57,6 +61,10 @@ def plain(name: Any) -> str:
 
 def top_rows(cells: pd.DataFrame) -> list[Row]:
     return [[str(cell).strip().replace(LINE_BREAK, " ") for cell in row] for row in cells.head(TOP).to_numpy().tolist()]
+
+
+def lacks_names(cells: pd.DataFrame) -> bool:
+    return cells.index.name == "line" and isinstance(cells.columns, pd.RangeIndex)
 
 
 def candidates(header: Row, role: str, chosen: Chosen) -> list[int]:
@@ -100,7 +108,7 @@ def find_header(rows: list[Row], chosen: Chosen, wide: bool, header: bool | None
     start = next((at for at, row in enumerate(rows) if sum(map(bool, row)) > 1), 0)
     if header is False:
         return start, False
-    first, *below = [row for row in rows[start:] if any(row)]
+    first, *below = rows[start:]
     numeric = [all(is_number(row[at]) for row in below) for at in range(len(first))]
     kinds = {is_number(cell) for cell, is_numeric in zip(first, numeric) if cell and is_numeric and below}
     if type(chosen["user"]) is int:  # then only words above every column of numbers, or a known name, make a header
@@ -126,15 +134,15 @@ def column_of(role: str, labels: Row, chosen: Chosen) -> int | None:
     return next(iter(found), None)
 
 
-def find_roles(header: Row, body: pd.DataFrame, chosen: Chosen) -> dict[str, int]:
+def find_roles(table: pd.DataFrame, chosen: Chosen) -> dict[str, int]:
     """Each role's position: as given, else by its name. With no names and no positions, in the order of ROLES."""
-    labels = header or list(body.columns)
-    if not header and len(labels) <= len(ROLES) and chosen["user"] is chosen["item"] is None:
+    labels = list(table.columns)
+    if lacks_names(table) and len(labels) <= len(ROLES) and chosen["user"] is chosen["item"] is None:
         taken = [at for at in chosen.values() if type(at) is int]
         chosen = chosen | {role: at for role, at in zip(ROLES, labels) if chosen[role] is None and at not in taken}
     for role in ("item", "user"):
         if column_of(role, labels, chosen) is None:
-            raise ValueError(_how_to_name(role, header or next(filter(any, top_rows(body)))))
+            raise ValueError(_how_to_name(role, top_rows(table)[0] if lacks_names(table) else labels))
     roles = {role: at for role in ROLES if (at := column_of(role, labels, chosen)) is not None}
     if len(set(roles.values())) < len(roles):
         raise ValueError("one column cannot serve twice. Give each option a column of its own.")
@@ -143,23 +151,18 @@ def find_roles(header: Row, body: pd.DataFrame, chosen: Chosen) -> dict[str, int
 
 def _how_to_name(role: str, first_row: Row) -> str:
     names = set(map(plain, first_row))
-    one_person = (
-        "one person's films, with no user column. To get their recommendations:\n"
-        "  mine = cf.read_history(file, movies)\n"
-        "  model.recommend_for(mine.item_id[mine.liked], exclude=mine.item_id)"
-    )
     if names & {"letterboxduri", "const"} or names >= {"name", "year", "rating"}:
-        return f"this is {one_person}"
+        return f"this is {ONE_PERSON}"
     advice = f"found no {role} column among {[cell for cell in first_row[:20] if cell != '']}. "
     advice += "Pass user=, item= and any rating= and timestamp=: names if those are a header, else positions from 0."
     if role == "user" and names & {"title", "film", "movie"}:
-        return f"{advice} Or it may be {one_person}"
+        return f"{advice} Or it may be {ONE_PERSON}"
     if len(first_row) > 2 and not any(is_sure(name, role) for name in first_row for role in ("item", "rating")):
         return f"{advice} If each item has a column of its own, pass wide=True instead. {ABOUT_LISTS}"
     return advice
 
 
-def refuse_contradictions(cells: dict[str, pd.Series], roles: dict[str, int], chosen: Chosen, has_more: bool) -> None:
+def refuse_contradictions(cells: Cells, roles: dict[str, int], chosen: Chosen, has_more: bool) -> None:
     """Stop where what a column holds speaks against the role that it was taken for."""
     top = {role: [str(cell).strip() for cell in column.head(1000)] for role, column in cells.items()}
     top = {role: [text for text in texts if text] or [""] for role, texts in top.items()}

@@ -7,7 +7,7 @@ import pandas as pd
 
 from .columns import ROLES, plain
 from .files import say
-from .ratings import below_header, open_table
+from .ratings import open_table, under_header
 from .titles import exact_ids, with_titles
 from .values import as_numbers
 
@@ -34,12 +34,12 @@ def read_history(path: str | PathLike[str], movies: pd.DataFrame, *, encoding: s
     """
     chosen = dict.fromkeys(ROLES)
     try:
-        names, body = below_header(open_table(path, chosen, encoding=encoding)[0], chosen, False, True)
-        header = list(map(plain, names))
+        table = under_header(open_table(path, chosen, encoding=encoding)[0], chosen, wide=False, header=True)
+        header = list(map(plain, table.columns))
         found = {column: [header.index(name) for name in NAMES[column] if name in header] for column in NAMES}
         if not found["title"]:
-            raise ValueError(f"found no column of titles among {names[:20]}. Call it Title.")
-        films = pd.DataFrame({column: body.iloc[:, at[0]] if at else "" for column, at in found.items()})
+            raise ValueError(f"found no column of titles among {list(table.columns)[:20]}. Call it Title.")
+        films = pd.DataFrame({column: table.iloc[:, at[0]] if at else "" for column, at in found.items()})
         films = films.astype(str).apply(lambda column: column.str.strip()).query("title != ''")
         stars = as_numbers(films["rating"].replace("", "-1"), ".,", "Correct it.")
     except ValueError as error:

@@ -10,10 +10,10 @@ import pandas as pd
 
 from ..table import PAIR, drop_repeats
 from .cells import json_cells, list_cells, sheet_cells, text_cells
-from .columns import Chosen, Row, find_header, find_roles, is_sure, refuse_contradictions, top_rows
+from .columns import Cells, Chosen, Row, find_header, find_roles, is_sure, lacks_names, refuse_contradictions, top_rows
 from .files import count, read_text, require_room, say
 from .survey import wide_cells
-from .values import Column, as_ids, as_numbers, as_seconds, is_among, lacks_id, listed, refuse_totals
+from .values import Column, as_ids, as_numbers, as_seconds, lacks_id, listed
 
 SPREADSHEETS = [".xlsx", ".xlsm", ".xls", ".ods"]
 PARQUET = [".parquet", ".pq"]
@@ -72,20 +72,19 @@ def read_ratings(
     name = "DataFrame" if isinstance(source, pd.DataFrame) else Path(source).name
     try:
         table, separator = open_table(source, chosen, wide, lists, separator, quotes, encoding, sheet)
-        if is_typed := table.index.name != "line":
-            labels = list(table.columns)
-            chosen = {role: labels.index(at) if type(at) is int and at in labels else at for role, at in chosen.items()}
-        names, body = below_header(table, chosen, wide, header)
+        table = under_header(table, chosen, wide, header)
+        labels = list(table.columns)  # a DataFrame's may be numbers, which then win over positions
+        chosen = {role: labels.index(at) if type(at) is int and at in labels else at for role, at in chosen.items()}
         if wide:
-            cells, served = wide_cells(names, body, chosen, blank, listed(ignore), listed(keep))
+            cells, served = wide_cells(table, chosen, blank, listed(ignore), listed(keep))
         else:
-            cells, served = _long_cells(names, body, chosen)
-        ids = _complete_rows(cells, body, [] if wide else listed(blank))
-        values: dict[str, Any] = {}
-        for role, column in ids.items():
-            values[f"{role}_id"] = pd.Index(column.values).take(column.codes) if is_typed else as_ids(column)
-        if not is_typed:
-            _refuse_other_rows(cells["user"], cells["item"], ids)
+            cells, served = _long_cells(table, chosen)
+        users, items = Column(cells["user"]), Column(cells["item"])
+        if not (stays := _complete_rows(users, items, cells.get("rating"), listed(blank))).all():
+            cells = {role: column[stays] for role, column in cells.items()}
+            users, items = Column(cells["user"]), Column(cells["item"])
+        _refuse_second_header(users, items)
+        values: dict[str, Any] = {"user_id": as_ids(users), "item_id": as_ids(items)}
         marks = decimal or (".,?" if separator == ";" else ".,")  # with semicolons, 1.234 may well be thousands
         if "rating" in cells:
             more = f"[{repr(listed(blank))[1:-1]}, <cell>]" if listed(blank) else "<cell>"
@@ -98,7 +97,7 @@ def read_ratings(
         raise ValueError(f"{name}: {error}") from None
     if chosen["rating"] is False:
         values.pop("rating", None)
-    ratings = _one_row_per_pair(pd.DataFrame(values), repeats)
+    ratings = _one_row_per_pair(pd.DataFrame(values, copy=False), repeats)
     if served:
         scale = f", ratings from {ratings.rating.min():g} to {ratings.rating.max():g}" if "rating" in ratings else ""
         sizes = {"row": len(ratings), "user": ratings.user_id.nunique(), "item": ratings.item_id.nunique()}
@@ -129,7 +128,6 @@ def open_table(
         require_room(max(path.stat().st_size, 4 * shape.num_rows * shape.num_columns))
         return _with_index_as_column(pd.read_parquet(path), wide), None
     if path.suffix.lower() in SPREADSHEETS:
-        require_room(10 * path.stat().st_size)  # they are packed about tenfold
         return sheet_cells(path, chosen, sheet), None
     if not (text := read_text(path, encoding)) or text.isspace():
         raise ValueError(NO_RATINGS)
@@ -138,22 +136,24 @@ def open_table(
     return (list_cells(text, separator), None) if lists else text_cells(text, chosen, separator, quotes)
 
 
-def below_header(cells: pd.DataFrame, chosen: Chosen, wide: bool, header: bool | None) -> tuple[Row, pd.DataFrame]:
-    """The columns' names, which are none if there is no header, and the rows of data."""
-    names, rows = list(cells.columns), top_rows(cells)
-    if cells.index.name == "line" and isinstance(cells.columns, pd.RangeIndex) and any(map(any, rows)):
+def under_header(cells: pd.DataFrame, chosen: Chosen, wide: bool, header: bool | None) -> pd.DataFrame:
+    """The rows of data, under the columns' names. With no header, the columns stay numbered."""
+    if cells.index.name == "line":
+        cells = _without_empty_rows(cells)
+    if len(cells) and lacks_names(cells):
+        rows = top_rows(cells)
         start, has_header = find_header(rows, chosen, wide, header)
-        if titles := [row for row in rows[:start] if any(row)]:
-            say(f"Left out {count(len(titles), 'line')} above the table, from {max(titles[0], key=len)[:40]!r}.")
-        shaping = rows[start : start + 1] if has_header else rows[start:]
+        if start:
+            say(f"Left out {count(start, 'line')} above the table, from {max(rows[0], key=len)[:40]!r}.")
+        shaping = [rows[start]] if has_header else rows[start:]
         width = max(at + 1 for row in shaping for at, cell in enumerate(row) if cell)
         cells = cells.iloc[start + has_header :]
         for extra in (Column(cells[at]) for at in cells.columns[width:]):
             extra.refuse(extra.texts, "stands beyond the last column. Name it, or quote cells that hold a separator.")
-        names, cells = rows[start][:width] if has_header else [], cells.iloc[:, :width]
-    if not any(str(cell).strip() for cell in cells.head(1000).to_numpy().flat):
+        cells = cells.iloc[:, :width].set_axis(rows[start][:width] if has_header else range(width), axis="columns")
+    if cells.empty:
         raise ValueError(NO_RATINGS)
-    return names, cells
+    return cells
 
 
 def _with_index_as_column(table: pd.DataFrame, wide: bool) -> pd.DataFrame:
@@ -163,51 +163,48 @@ def _with_index_as_column(table: pd.DataFrame, wide: bool) -> pd.DataFrame:
     return table.reset_index(drop=True).rename_axis("row")
 
 
-def _long_cells(names: Row, body: pd.DataFrame, chosen: Chosen) -> tuple[dict[str, pd.Series], list[str]]:
+def _without_empty_rows(cells: pd.DataFrame) -> pd.DataFrame:
+    empty = cells
+    for name in cells:
+        empty = empty[(empty[name] == "") | empty[name].str.isspace()]
+    return cells.drop(empty.index) if len(empty) else cells
+
+
+def _long_cells(table: pd.DataFrame, chosen: Chosen) -> tuple[Cells, list[str]]:
     """The cells of each role, from a table with a row per rating; and what served as what, if that was assumed."""
-    roles, labels = find_roles(names, body, chosen), names or list(body.columns)
-    roles = {role: at for role, at in roles.items() if role in ("user", "item") or not body.iloc[:, at].eq("").all()}
-    assumed = [role for role, at in roles.items() if chosen[role] is None and not is_sure(labels[at], role)]
+    roles, labels = find_roles(table, chosen), list(table.columns)
+    roles = {role: at for role, at in roles.items() if role in ("user", "item") or not table.iloc[:, at].eq("").all()}
+    cells = {role: table.iloc[:, at].rename(labels[at]) for role, at in roles.items()}
     unused = [label for at, label in enumerate(labels) if at not in roles.values() and label != ""]
-    cells = {role: body.iloc[:, at].rename(labels[at]) for role, at in roles.items()}
     refuse_contradictions(cells, roles, chosen, bool(unused))
     missing = [role for role in ("rating", "timestamp") if role not in roles and chosen[role] is not False]
     if unused and missing:
         hint = f"If one is the {' or the '.join(missing)}, pass it as {'= or '.join(missing)}=."
         say(f"Left out the columns {unused[:10]}. {hint}")
-    served = [f"{'' if names else 'column '}{labels[at]!r} as the {role}" for role, at in roles.items()]
-    is_plain = names and not assumed and int not in map(type, chosen.values())
-    return cells, [] if is_plain else served
+    is_plain = all(chosen[role] is not None or is_sure(cells[role].name, role) for role in roles)
+    served = [f"{'column ' if lacks_names(table) else ''}{cells[role].name!r} as the {role}" for role in roles]
+    return cells, [] if is_plain and int not in map(type, chosen.values()) else served
 
 
-def _complete_rows(cells: dict[str, pd.Series], body: pd.DataFrame, blank: Row) -> dict[str, Column]:
-    """Drop from `cells` the rows with no user, no item or a blank rating, and count them. Gives the ids that stay."""
-    ids = {role: Column(cells[role]) for role in ("user", "item")}
-    reasons = {f"no {role}": lacks_id(column) for role, column in ids.items()}
-    if blank and "rating" in cells:
-        reasons["a blank rating"] = is_among(cells["rating"], blank)
-    dropped = np.zeros(len(cells["user"]), bool)
+def _complete_rows(users: Column, items: Column, ratings: pd.Series | None, blank: Row) -> np.ndarray:
+    """Which rows have a user, an item and no blank rating. The others are counted aloud."""
+    reasons = {"no user": lacks_id(users), "no item": lacks_id(items)}
+    if blank and ratings is not None:
+        reasons["a blank rating"] = Column(ratings).holds(blank)
+    stays = np.ones(len(users.cells), bool)
     for reason, applies in reasons.items():
-        lines = cells["user"].index[applies & ~dropped]
-        has_text = [any(str(cell).strip() for cell in row) for row in body.loc[lines].to_numpy()]
-        if len(lines := lines[has_text]):
-            say(f"Left out {count(len(lines), 'row')} with {reason}, from {body.index.name} {lines[0]}.")
-        dropped |= applies
-    if dropped.all():
+        if len(lines := users.cells.index[applies & stays]):
+            say(f"Left out {count(len(lines), 'row')} with {reason}, from {lines.name} {lines[0]}.")
+        stays &= ~applies
+    if not stays.any():
         raise ValueError(NO_RATINGS)
-    if not dropped.any():
-        return ids
-    cells.update({role: column[~dropped] for role, column in cells.items()})
-    return {role: Column(cells[role]) for role in ids}
+    return stays
 
 
-def _refuse_other_rows(users: pd.Series, items: pd.Series, ids: dict[str, Column]) -> None:
-    """A row of totals or a second header would pass for a user."""
-    refuse_totals(users)
-    refuse_totals(items)
-    if items.name in ids["item"].texts:
-        beside = Column(users[is_among(items, [items.name])])
-        beside.refuse((text == users.name for text in beside.texts), "repeats the header. Delete that line.")
+def _refuse_second_header(users: Column, items: Column) -> None:
+    if items.cells.name in items.texts:
+        beside = Column(users.cells[items.holds([items.cells.name])])
+        beside.refuse((text == users.cells.name for text in beside.texts), "repeats the header. Delete that line.")
 
 
 def _one_row_per_pair(ratings: pd.DataFrame, repeats: str) -> pd.DataFrame:

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .columns import IS_DATE, Chosen, Row, candidates, column_of, is_sure, named_header, plain
+from .columns import IS_DATE, Cells, Chosen, Row, candidates, column_of, is_sure, named_header, plain
 from .files import count, say
-from .values import is_among, listed, refuse_totals
+from .values import Column, listed, refuse_totals
 
 ABOUT_THE_PERSON = re.compile(
     r"(user|student|respondent|response|member|customer)?id|(your)?(age|year|semester|gender|sex)|total(points|score)?"
@@ -21,15 +21,13 @@ MOST_NAMED = 100  # a longer table is no survey
 FEWEST_TO_COMPARE = 4  # among fewer people, any film may have been seen by all
 
 
-def wide_cells(
-    header: Row, body: pd.DataFrame, chosen: Chosen, blank: Any, ignore: Row, keep: Row
-) -> tuple[dict[str, pd.Series], list[str]]:
+def wide_cells(table: pd.DataFrame, chosen: Chosen, blank: Any, ignore: Row, keep: Row) -> tuple[Cells, list[str]]:
     """The cells of each role, and which columns served as what."""
+    header, body = list(table.columns), table.set_axis(range(table.shape[1]), axis="columns")
     if unknown := [name for name in ignore + keep if name not in header]:
         raise ValueError(f"it has no column {unknown[0]!r}, only {header[:20]}.")
     if named_header([header], dict.fromkeys(chosen)) == 0 and (len(header) < 4 or candidates(header, "rating", chosen)):
         raise ValueError("it has a user and an item column, and so a row per rating. Pass wide=False.")
-    body = body.set_axis(range(len(header)), axis="columns")
     texts = body.astype("string").fillna("").apply(lambda column: column.str.strip())
     texts = texts[texts.ne("").any(axis="columns")]
     for at in texts.columns[:3]:
@@ -46,11 +44,11 @@ def wide_cells(
     is_given = chosen[row_role] is not None
     name = column_of(row_role, header, chosen) if is_given else _user_column(header, texts[free], numbers[free], chosen)
     free = [at for at in free if at != name and not ABOUT_THE_PERSON.fullmatch(plain(header[at]))]
-    rated = ~texts.apply(lambda column: is_among(column, blanks))
+    rated = ~texts.apply(lambda column: Column(column).holds(blanks))
     numbers = numbers.where(rated)
     items = [at for at in free if numbers[at].notna().any()]
     if has_numbers := bool(items) and (chosen["rating"] is not False or 2 * len(items) >= len(free)):
-        if blank is None and body.index.name == "line":  # a DataFrame's maker could have written NaN
+        if blank is None and table.index.name == "line":  # a DataFrame's maker could have written NaN
             _refuse_codes(numbers[items], rated[items])
         _refuse_odd_columns(header, numbers[items], ignore, keep)
     else:

@@ -28,7 +28,7 @@ ZONES |= {"CET": 1, "CEST": 2, "MEZ": 1, "MESZ": 2, "EET": 2, "EEST": 3, "MSK": 
 ZONES |= {"KST": 9, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13, "UTC": 0, "GMT": 0}
 HALF_DAYS = {"AM": r"上午|午前|오전|a\. ?m\.", "PM": r"下午|午後|오후|p\. ?m\."}
 TOTALS = re.compile(r"(?i)(totals?|grand total|sum|average|mean|summe|gesamt|合计|总计|平均):?")
-NOBODY = {"NA", "N/A", "NULL", "null", "NaN", "nan", "None", "\\N"}
+NOBODY = {"", "NA", "N/A", "NULL", "null", "NaN", "nan", "None", "\\N"}
 OR_NO_TIMES = "Correct it, or pass timestamp=False to do without times."
 
 
@@ -41,6 +41,11 @@ class Column:
         self.values: list[Any] = distinct.tolist()
         are_missing = distinct.isna().tolist()
         self.texts = ["" if gap else str(value).rstrip("\0").strip() for value, gap in zip(self.values, are_missing)]
+
+    def holds(self, wanted: Iterable[Any]) -> np.ndarray:
+        """Which cells hold one of these words or numbers, in any case."""
+        spellings = {str(one).strip().casefold().removesuffix(".0") for one in wanted}
+        return np.array([text.casefold().removesuffix(".0") in spellings for text in self.texts], bool)[self.codes]
 
     def refuse(self, are_bad: Iterable[Any], problem: str) -> None:
         """Given a verdict on each distinct value, raise an error about the first bad one. <cell> stands for it."""
@@ -55,21 +60,17 @@ def listed(option: Any) -> list[Any]:
     return [] if option is None else list(option) if pd.api.types.is_list_like(option) else [option]
 
 
-def is_among(cells: pd.Series, wanted: list[Any]) -> np.ndarray:
-    """Which cells hold one of these words or numbers, in any case."""
-    column, spellings = Column(cells), {str(one).strip().casefold().removesuffix(".0") for one in wanted}
-    return np.array([text.casefold().removesuffix(".0") in spellings for text in column.texts], bool)[column.codes]
-
-
 def lacks_id(column: Column) -> np.ndarray:
     """Which cells are empty. Among ids that are numbers, so is a word such as NULL."""
-    words = {text for text in column.texts if not WHOLE_NUMBER.fullmatch(text)}
-    nobody = words if words <= NOBODY | {""} and len(words) < len(column.texts) else {""}
-    return np.array([text in nobody for text in column.texts], bool)[column.codes]
+    others = [text for text in column.texts if text not in NOBODY]
+    return column.holds(NOBODY if others and all(map(WHOLE_NUMBER.fullmatch, others)) else [""])
 
 
 def as_ids(column: Column) -> pd.Index:
     """Integers if every id is written as a plain integer; otherwise text, so that 007 and 7 stay apart."""
+    if column.cells.index.name != "line":  # a DataFrame's ids stay as they are
+        return pd.Index(column.values).take(column.codes)
+    refuse_totals(column.cells)
     texts = [unicodedata.normalize("NFC", text).replace("\xa0", " ") for text in column.texts]
     column.refuse(map(ROUNDED_BY_EXCEL.fullmatch, texts), "is an id that a spreadsheet rounded. Export it as text.")
     column.refuse((LINE_BREAK in text for text in texts), "runs over several lines. Look for a stray quotation mark.")
