@@ -224,6 +224,8 @@ def test_with_little_to_go_by_it_shows_each_spelling_and_asks(read, encoding, us
 NAMES = {
     "cp1252": "José Muñoz|François|Zoë|Søren|Niccolò|Inês|Jürgen|Le Mépris|La vita è bella|Guðrún|8½",
     "cp1250": "Łukasz|Jiří|Tomáš|Wałęsa|Győző|Đorđe|Zdeněk|Kraków|Ivančić",
+    "mac-roman": "José Muñoz|François|Zoë|Jürgen|Hélène",
+    "cp874": "สมชาย|มาลี|นภา|ฉลาดเกมส์โกง",
     "cp1254": "Çağla|Gökhan|İbrahim|Kış Uykusu|Yağmur",
     "cp1251": "Мария|Пётр|Сталкер|Ирония судьбы",
     "gb18030": "李四|王五|霸王别姬|活着|陈静",
@@ -351,6 +353,8 @@ def test_wide_tables(read):
         read("Course,Name,Up,Heat\na,ann,1,2\nb,bo,3,\nTotal,,4,2\n", wide=True)
     with pytest.raises(ValueError, match="no ratings"):
         read("Name,Up,Heat\n,,\n", wide=True)
+    with pytest.raises(ValueError, match="no ratings"):
+        read_ratings(pd.DataFrame({"Name": [None], "Up": [None]}), wide=True)
     pivoted = CLEAN.pivot(index="user_id", columns="item_id", values="rating")
     assert_frame_equal(read_ratings(pivoted, wide=True), CLEAN.drop(columns="timestamp"))
     assert read_ratings(pivoted.set_axis([7, 12, 30]), wide=True)["user_id"].unique().tolist() == [7, 12, 30]
@@ -413,6 +417,14 @@ def test_dataframes_and_parquet(tmp_path):
     assert rows(read_ratings(pd.DataFrame([[7, 8, 3]]), user=0, item=1, rating=2)) == [(7, 8, 3)]
     with pytest.raises(ValueError, match="row 1, column 'rating'"):
         read_ratings(CLEAN.assign(rating=[1, None, 1, 1, 1, 1, 1]))
+
+
+def test_the_result_is_a_table_of_its_own():
+    mine = CLEAN.copy()
+    ratings = read_ratings(mine)
+    ratings.loc[0, ["user_id", "rating", "timestamp"]] = 9
+    mine.loc[1, "rating"] = 9
+    assert mine.rating[0] == 4.5 and ratings.rating[1] == 3
 
 
 def test_missing_file(tmp_path):

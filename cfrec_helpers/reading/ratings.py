@@ -97,7 +97,7 @@ def read_ratings(
         raise ValueError(f"{name}: {error}") from None
     if chosen["rating"] is False:
         values.pop("rating", None)
-    ratings = _one_row_per_pair(pd.DataFrame(values, copy=False), repeats)
+    ratings = _one_row_per_pair(pd.DataFrame(values), repeats)
     if served:
         scale = f", ratings from {ratings.rating.min():g} to {ratings.rating.max():g}" if "rating" in ratings else ""
         sizes = {"row": len(ratings), "user": ratings.user_id.nunique(), "item": ratings.item_id.nunique()}

@@ -30,6 +30,8 @@ def wide_cells(table: pd.DataFrame, chosen: Chosen, blank: Any, ignore: Row, kee
         raise ValueError("it has a user and an item column, and so a row per rating. Pass wide=False.")
     texts = body.astype("string").fillna("").apply(lambda column: column.str.strip())
     texts = texts[texts.ne("").any(axis="columns")]
+    if texts.empty:
+        raise ValueError("there are no ratings in it.")
     for at in texts.columns[:3]:
         refuse_totals(texts[at].rename(header[at]))
     blanks = ["", *(re.sub(LABELED_ANSWER, r"\1", str(word)) for word in listed(blank))]
