@@ -33,7 +33,7 @@ for model in cf.ItemCF(), cf.UserCF(), cf.ResourceAllocation(), cf.EASE(), cf.Ra
 
 def scale_row(name: str) -> str:
     """ItemCF from DataFrame to metrics, with the process's peak memory, the DataFrames included."""
-    cf.ItemCF().fit(cf.toy_ratings())
+    cf.evaluate(cf.ItemCF().fit((small := cf.split_random(cf.load_movielens()))[0]), small[1])  # loads the kernels
     train, test = cf.split_random(cf.synthetic_ratings(*SIZES[name]))
     work = (train["user_id"].value_counts() ** 2).sum()
     before, memory, done = psutil.Process().memory_info().rss, [], threading.Event()
@@ -43,7 +43,7 @@ def scale_row(name: str) -> str:
             memory.append(psutil.Process().memory_info().rss)
 
     threading.Thread(target=watch, daemon=True).start()
-    seconds = timeit.timeit(lambda: cf.evaluate(cf.ItemCF(k=20).fit(train), test), number=1)
+    seconds = median(timeit.repeat(lambda: cf.evaluate(cf.ItemCF(k=20).fit(train), test), number=1, repeat=5))
     done.set()
     ratings, users, items = SIZES[name]
     return (

@@ -458,8 +458,8 @@ def corated_similarities(
                     met += 1
                     sums[other, 6], sums[other, 7] = x, y
                 sums[other, 0] += 1.0
-                if kind == MSD:
-                    sums[other, 1] += (x - y) ** 2
+                if kind in (MSD, LIKES):
+                    sums[other, 1] += (x - y) ** 2 if kind == MSD else x * y
                     continue
                 if kind == PEARSON:  # measured from this pair's first values, so that the sums stay small
                     x, y = x - sums[other, 6], y - sums[other, 7]

@@ -5,8 +5,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 from numpy import ndarray
+from scipy.sparse import csr_array
 
-from ..models.ids import extended, numbered, paired, positions
+from ..engine import row_of_each, with_values
+from ..models.ids import extended, numbered, positions
 from ..models.interactions import Interactions
 from ..table import check_table, drop_repeats
 
@@ -37,11 +39,12 @@ class Holdout:
         self.sizes = np.bincount(self.user_of_row)  # each user's number of test rows
         self.rows = positions(data.users, self.users, "user")  # in the training data; -1 for a cold user
         self.item_of_row, self.items = extended(data.items, pd.Index(self.table["item_id"]), "item")
-        self._pairs = np.sort(paired(self.user_of_row, self.item_of_row))
-
-        users, items = np.divmod(self._pairs, 2**32)
-        if len(leaked := self._pairs[_among(paired(self.rows[users], items), data.pairs)]):
-            user, item = divmod(leaked[0], 2**32)
+        self._hidden = csr_array(
+            (np.ones(len(self.table), bool), (self.user_of_row, self.item_of_row)), (len(self.users), len(self.items))
+        )
+        users, items = row_of_each(self._hidden), self._hidden.indices
+        if len(leaked := np.flatnonzero(_has_entries(data.A, self.rows[users], items))):
+            user, item = users[leaked[0]], items[leaked[0]]
             raise ValueError(
                 f"{len(leaked):,} test rows were trained on, such as user {self.users.tolist()[user]!r} with item "
                 f"{self.items.tolist()[item]!r}. Split first, fit on the training rows alone, and test on the rest."
@@ -62,12 +65,17 @@ class Holdout:
         lengths = np.bincount(users, minlength=len(self.users))
         ranks = np.arange(1, len(users) + 1) - (np.cumsum(lengths) - lengths)[users]
         items, _ = extended(self.items, pd.Index(table["item_id"]), "item")
-        return Lists(-1, users, ranks, items, _among(paired(users, items), self._pairs), table).first(n)
+        return Lists(-1, users, ranks, items, _has_entries(self._hidden, users, items), table).first(n)
 
     def per_user(self, users: ndarray, values: ndarray | None = None) -> ndarray:
         """Add up values (or count) for each test user."""
         return np.bincount(users, values, len(self.users))
 
 
-def _among(values: ndarray, ordered: ndarray) -> ndarray:
-    return ordered.take(np.searchsorted(ordered, values), mode="clip") == values
+def _has_entries(matrix: csr_array, rows: ndarray, columns: ndarray) -> ndarray:
+    """For each row and column. They may lie outside the matrix."""
+    found = (rows >= 0) & (columns < matrix.shape[1])
+    if found.any():
+        inside = rows[found].astype(np.int32), columns[found].astype(np.int32)  # or scipy widens the whole matrix
+        found[found] = with_values(matrix, np.ones(matrix.nnz, bool))[inside]
+    return found

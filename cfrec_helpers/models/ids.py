@@ -89,11 +89,6 @@ def extended(known: pd.Index, ids: Any, what: str) -> tuple[ndarray, pd.Index]:
     return found, known
 
 
-def paired(rows: ndarray, columns: ndarray) -> ndarray:
-    """One number for each row and column, which divmod(number, 2**32) takes apart."""
-    return rows.astype(np.int64, copy=False) * 2**32 + columns
-
-
 def _unknown(known: pd.Index, missing: pd.Index, what: str, advice: str) -> UnknownIdError:
     first, examples = missing.tolist()[0], ", ".join(map(repr, known[:3].tolist()))
     return UnknownIdError(f"The training data has no {what} {first!r}; its ids look like {examples}. {advice}")

@@ -11,7 +11,7 @@ from scipy.sparse import coo_array, csr_array
 
 from .. import engine
 from ..table import check_table, drop_repeats, require_same_ids, stars_of, time_order
-from .ids import as_ids, known_positions, numbered, paired, positions
+from .ids import as_ids, known_positions, numbered, positions
 
 COPIES_ON_WRITE = int(pd.__version__.split(".")[0]) >= 3
 
@@ -49,11 +49,6 @@ class Interactions:
         if "_stars" not in vars(self):
             self._stars = self._both_ways(stars_of(self.table, needed_by))[0]
         return self._stars
-
-    @cached_property
-    def pairs(self) -> ndarray:
-        """One number per rating, in increasing order."""
-        return paired(engine.row_of_each(self.A), self.A.indices)
 
     @cached_property
     def age(self) -> csr_array:
