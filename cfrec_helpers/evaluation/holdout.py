@@ -34,14 +34,9 @@ class Holdout:
 
     def __init__(self, data: Interactions, test: pd.DataFrame) -> None:
         check_table(test, "test ratings")
-        self.data, self.table = data, drop_repeats(test)
-        self.user_of_row, self.users = numbered(self.table["user_id"])
-        self.sizes = np.bincount(self.user_of_row)  # each user's number of test rows
-        self.rows = positions(data.users, self.users, "user")  # in the training data; -1 for a cold user
-        self.item_of_row, self.items = extended(data.items, pd.Index(self.table["item_id"]), "item")
-        self._hidden = csr_array(
-            (np.ones(len(self.table), bool), (self.user_of_row, self.item_of_row)), (len(self.users), len(self.items))
-        )
+        self.data = data
+        if not self._number(test):
+            self._number(drop_repeats(test))
         users, items = row_of_each(self._hidden), self._hidden.indices
         if len(leaked := np.flatnonzero(_has_entries(data.A, self.rows[users], items))):
             user, item = users[leaked[0]], items[leaked[0]]
@@ -49,6 +44,17 @@ class Holdout:
                 f"{len(leaked):,} test rows were trained on, such as user {self.users.tolist()[user]!r} with item "
                 f"{self.items.tolist()[item]!r}. Split first, fit on the training rows alone, and test on the rest."
             )
+
+    def _number(self, test: pd.DataFrame) -> bool:
+        """Number the test rows' users and items, and tell whether every pair came once."""
+        self.table = test
+        self.user_of_row, self.users = numbered(test["user_id"])
+        self.sizes = np.bincount(self.user_of_row)  # each user's number of test rows
+        self.rows = positions(self.data.users, self.users, "user")  # in the training data; -1 for a cold user
+        self.item_of_row, self.items = extended(self.data.items, pd.Index(test["item_id"]), "item")
+        places = self.user_of_row, self.item_of_row.astype(np.int32)
+        self._hidden = csr_array((np.ones(len(test), bool), places), (len(self.users), len(self.items)))
+        return self._hidden.nnz == len(test)
 
     def head_count(self) -> dict[str, int]:
         """An unreachable row's user or item has no training row, so no model of the ratings alone can find it."""
