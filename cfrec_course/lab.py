@@ -12,8 +12,9 @@ from .notebooks import lesson_paths
 DEFAULT_FOLDER = Path("cfrec-lessons")
 WARM_UP = """
 import cfrec_helpers as cf
-for model in cf.MostPopular(), cf.ItemCF(), cf.UserCF(), cf.RatingKNN(), cf.ResourceAllocation(redundancy=-0.5):
-    model.fit(cf.toy_ratings()).recommend()
+for ratings in cf.toy_ratings(), cf.load_movielens()[:20_000]:  # small and larger data take different loops
+    for model in cf.ItemCF(), cf.Random(), cf.UserCF(), cf.RatingKNN(), cf.ResourceAllocation(redundancy=-0.5):
+        model.fit(ratings).recommend()
 """
 
 
