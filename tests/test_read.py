@@ -193,10 +193,9 @@ def test_one_clear_date_settles_the_others(read):
 @pytest.mark.parametrize(
     ("encoding", "user", "item"),
     [
-        *[(encoding, "Iñaki", "Ocean’s Eleven") for encoding in ("cp1252", "utf-8", "utf-16", "utf-16-le")],
+        *[(encoding, "José", "Ocean’s Eleven") for encoding in ("cp1252", "utf-8", "utf-16", "utf-16-le")],
         *[(encoding, "张三", "红楼梦") for encoding in ("gbk", "utf-8-sig", "utf-16")],
         ("cp1251", "Иван", "Брат"),
-        ("cp1252", "Niccolò", "La vita è bella"),
         ("cp932", "田中", "となりのトトロ"),
         ("cp949", "김민수", "기생충"),
         ("big5", "林志明", "悲情城市的故事"),
@@ -211,6 +210,7 @@ def test_encodings(read, encoding, user, item):
     ("encoding", "user", "item"),
     [
         *[("cp1250", "Małgorzata", "Miś"), ("cp1250", "Věra", "Kolja"), ("cp1250", "Čedomir", "Up")],
+        *[("cp1250", "Anička", "Gdańsk"), ("cp1252", "Niccolò", "La vita è bella"), ("mac-roman", "Käthe", "Zoë")],
         *[("cp1254", "Ayşe", "Yol"), ("cp1252", "Þór", "Up"), ("cp932", "山田", "Up"), ("big5", "陳偉", "臥虎藏龍")],
     ],
 )

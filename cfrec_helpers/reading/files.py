@@ -21,6 +21,7 @@ LATIN = ["cp1252", "cp1250", "cp1254", "cp1257", "mac-roman"]  # what Excel save
 CODE_PAGES = [*LATIN, "cp1251", "cp1253", "cp1255", "cp1256", "cp874", "gb18030", "big5hkscs", "cp932", "cp949"]
 LEAST_CONFIDENCE = 0.03  # chardet's scale is low: a page of Russian ratings reaches about 0.1
 NOT_WESTERN = re.compile("[ðþýÐÞÝ]|[^\0-\x7f]{3}")  # Turkish, or another script, as cp1252 shows it
+RARE_IN_NAMES = re.compile(rb"[\x80-\x91\x93-\x9f]")  # in cp1252, signs such as † and ‰. The gap is ’
 OPENERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open, ".zip": lambda path: _only_file(path)}
 
 
@@ -72,8 +73,9 @@ def _is_believable(page: str, confidence: float, words: list[bytes]) -> bool:
     if page not in LATIN:
         whole_words = sum(bool(re.search(rb"[\x80-\xff]{2}", word)) for word in words)
         return confidence >= LEAST_CONFIDENCE and 2 * whole_words > len(words)
-    western, guessed, eastern = (b",".join(words).decode(each, "replace") for each in ("cp1252", page, "cp1250"))
-    is_enough = len(words) > 1 or (western == eastern and not re.search(rb"[\x80-\x91\x93-\x9f]", words[0]))
+    names = b",".join(words)
+    western, guessed, eastern = (names.decode(each, "replace") for each in ("cp1252", page, "cp1250"))
+    is_enough = len(words) > 2 or (western == eastern and not RARE_IN_NAMES.search(names))
     return western == guessed and is_enough and not NOT_WESTERN.search(western)
 
 
