@@ -94,11 +94,12 @@ def _lessons_handed_in(submissions: list[Submission]) -> list[Path]:
     return sorted(path for path, count in counts.items() if 2 * count >= max(counts.values()))
 
 
-def _results(submissions: list[Submission], rules: Rules, scratch: Path) -> dict[tuple[str, str], list[Result]]:
+def _results(
+    submissions: list[Submission], stubs: set[str], rules: Rules, scratch: Path
+) -> dict[tuple[str, str], list[Result]]:
     """For each student and exercise, a result from each notebook that answers it."""
     found: dict[tuple[str, str], list[Result]] = defaultdict(list)
     tried, attempts = [], []
-    stubs = {each.source for path in rules.lessons for each in read_notebook(path).stubs}
     for submission, name in product(submissions, rules.exercises):
         for notebook in submission.notebooks:
             statements = _without_stub(name, notebook.statements, stubs)
@@ -124,8 +125,9 @@ def _results(submissions: list[Submission], rules: Rules, scratch: Path) -> dict
 
 def _mark(submissions: list[Submission], rules: Rules, scratch: Path) -> list[Marked]:
     """Of several notebooks that answer one exercise, the best counts."""
-    found = _results(submissions, rules, scratch)
-    lesson = [cell for path in rules.lessons for cell in read_notebook(path).cells]
+    given = [read_notebook(path) for path in rules.lessons]
+    lesson = [cell for notebook in given for cell in notebook.cells]
+    found = _results(submissions, {each.source for notebook in given for each in notebook.stubs}, rules, scratch)
     marked = []
     for submission in submissions:
         results, problems = {}, list(submission.problems)

@@ -13,11 +13,10 @@ from .cells import json_cells, list_cells, sheet_cells, text_cells
 from .columns import Cells, Chosen, Row, find_header, find_roles, is_sure, lacks_names, refuse_contradictions, top_rows
 from .files import count, read_text, require_room, say
 from .survey import wide_cells
-from .values import Column, as_ids, as_numbers, as_seconds, lacks_id, listed
+from .values import NO_RATINGS, Column, as_ids, as_numbers, as_seconds, lacks_id, listed
 
 SPREADSHEETS = [".xlsx", ".xlsm", ".xls", ".ods"]
 PARQUET = [".parquet", ".pq"]
-NO_RATINGS = "there are no ratings in it."
 
 
 def read_ratings(

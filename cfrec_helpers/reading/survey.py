@@ -8,7 +8,7 @@ import pandas as pd
 
 from .columns import IS_DATE, Cells, Chosen, Row, candidates, column_of, is_sure, named_header, plain
 from .files import count, say
-from .values import Column, listed, refuse_totals
+from .values import NO_RATINGS, Column, listed, refuse_totals
 
 ABOUT_THE_PERSON = re.compile(
     r"(user|student|respondent|response|member|customer)?id|(your)?(age|year|semester|gender|sex)|total(points|score)?"
@@ -31,7 +31,7 @@ def wide_cells(table: pd.DataFrame, chosen: Chosen, blank: Any, ignore: Row, kee
     texts = body.astype("string").fillna("").apply(lambda column: column.str.strip())
     texts = texts[texts.ne("").any(axis="columns")]
     if texts.empty:
-        raise ValueError("there are no ratings in it.")
+        raise ValueError(NO_RATINGS)
     for at in texts.columns[:3]:
         refuse_totals(texts[at].rename(header[at]))
     blanks = ["", *(re.sub(LABELED_ANSWER, r"\1", str(word)) for word in listed(blank))]

@@ -29,6 +29,7 @@ ZONES |= {"KST": 9, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13, "UTC": 0, "G
 HALF_DAYS = {"AM": r"上午|午前|오전|a\. ?m\.", "PM": r"下午|午後|오후|p\. ?m\."}
 TOTALS = re.compile(r"(?i)(totals?|grand total|sum|average|mean|summe|gesamt|合计|总计|平均):?")
 NOBODY = {"", "NA", "N/A", "NULL", "null", "NaN", "nan", "None", "\\N"}
+NO_RATINGS = "there are no ratings in it."
 OR_NO_TIMES = "Correct it, or pass timestamp=False to do without times."
 
 
